@@ -1,0 +1,3 @@
+import { buildExtension } from './lib/extension';
+
+buildExtension();

@@ -1,0 +1,15 @@
+import { ensureChromium } from './lib/chromium';
+import { buildExtension } from './lib/extension';
+import { installPython } from './lib/python';
+import { runPackage } from './lib/run';
+
+const args = process.argv.slice(2);
+
+installPython(['lab', 'test']);
+buildExtension();
+ensureChromium();
+// Arguments pick browser tests, so the unit tests run only without any.
+if (args.length === 0) {
+  runPackage('jest/bin/jest.js');
+}
+runPackage('@playwright/test/cli.js', ['test', '--config=ui-tests', ...args]);
