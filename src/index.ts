@@ -1,1 +1,5 @@
-export default [];
+import { mainPlugin, registryPlugin } from './plugins/main';
+
+export { IWebMCPRegistry } from './tokens';
+
+export default [mainPlugin, registryPlugin];

@@ -5,3 +5,4 @@ export * from './files';
 export * from './notebook';
 export * from './process';
 export * from './server';
+export * from './notebookPage';

@@ -1,0 +1,24 @@
+import type * as nbformat from '@jupyterlab/nbformat';
+
+export interface IPlacedCell {
+  index: number;
+  cell: nbformat.ICell;
+}
+
+/**
+ * What happens to one cell. An added cell has no `before`, and a deleted one
+ * no `after`. In a list, each index counts on the changes before it.
+ */
+export interface IChange {
+  id: string;
+  before?: IPlacedCell;
+  after?: IPlacedCell;
+  /** The cell that stood above `before`, which is where undo puts it back. */
+  previousId?: string;
+}
+
+export function sourceOf(cell: nbformat.ICell): string {
+  return Array.isArray(cell.source)
+    ? cell.source.join('')
+    : (cell.source ?? '');
+}

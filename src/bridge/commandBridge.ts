@@ -1,0 +1,118 @@
+import type { CommandRegistry } from '@lumino/commands';
+import type { ReadonlyPartialJSONObject } from '@lumino/coreutils';
+
+import type { Fields } from '../core/errors';
+import { messageOf, ToolError } from '../core/errors';
+import { didYouMean, nearest } from '../core/suggest';
+import { excerpt } from '../core/text';
+import type { IAction } from '../guardrails/actions';
+import type { ICommandSetting } from '../guardrails/commands';
+import { assertCommandAllowed } from '../guardrails/commands';
+import type { IPolicy } from '../guardrails/policy';
+import type { CommandChecks } from './commandChecks';
+import { describeValue } from './describeValue';
+import type { Restrictions } from './restrictions';
+
+export interface ICommandInfo {
+  id: string;
+  label?: string;
+  caption?: string;
+}
+
+/** The only door through which an agent's choice of Jupyter command runs. */
+export class CommandBridge {
+  constructor(
+    private _commands: CommandRegistry,
+    private _actions: readonly IAction[],
+    private _restrictions: Restrictions,
+    private _checks: CommandChecks
+  ) {}
+
+  /** The commands that the guardrails let through. */
+  allowed(policy: IPolicy): ICommandInfo[] {
+    const setting = this._setting(policy);
+    return this._commands
+      .listCommands()
+      .filter(id => passes(() => assertCommandAllowed(setting, id)))
+      .map(id => this.describe(id));
+  }
+
+  describe(id: string): ICommandInfo {
+    const text = (kind: 'label' | 'caption'): string | undefined => {
+      try {
+        return this._commands[kind](id) || undefined;
+      } catch {
+        // Some labels cannot be made without the command's arguments.
+        return undefined;
+      }
+    };
+    const [label, caption] = [text('label'), text('caption')];
+    return { id, label, caption: caption === label ? undefined : caption };
+  }
+
+  /** The JSON Schema that a command gives for its arguments, if it has any. */
+  async argumentsOf(id: string): Promise<Fields | undefined> {
+    const description = await this._commands.describedBy(id).catch(() => null);
+    const schema = description?.args as Fields | null | undefined;
+    return Object.keys(schema?.properties ?? {}).length ? schema! : undefined;
+  }
+
+  async execute(policy: IPolicy, id: string, args: Fields): Promise<Fields> {
+    if (!this._commands.hasCommand(id)) {
+      const known = this.allowed(policy).map(command => command.id);
+      throw new ToolError(
+        'NOT_FOUND',
+        `There is no command "${excerpt(id)}". ` +
+          didYouMean(nearest(id, known), 'list_all_commands finds commands.')
+      );
+    }
+    assertCommandAllowed(this._setting(policy), id);
+    await this._restrictions.assertNoneNamed(args);
+    const checked = await this._checks.check(policy, id, args);
+    const result = await this._run(id, checked as ReadonlyPartialJSONObject);
+    return { result: describeValue(result) };
+  }
+
+  private async _run(
+    id: string,
+    args: ReadonlyPartialJSONObject
+  ): Promise<unknown> {
+    const failed = (cause: string): ToolError =>
+      new ToolError('COMMAND_FAILED', `${id} ${excerpt(cause, 1000)}`);
+    let result: unknown;
+    try {
+      if (!this._commands.isEnabled(id, args)) {
+        throw failed(
+          'is disabled just now. It may need a certain document in front (open_document) or other arguments.'
+        );
+      }
+      result = await this._commands.execute(id, args);
+    } catch (error) {
+      throw error instanceof ToolError
+        ? error
+        : failed(`failed: ${messageOf(error)}`);
+    }
+    const { success, error, message } = (result ?? {}) as Fields;
+    if (success === false) {
+      throw failed(
+        `failed: ${JSON.stringify(describeValue(error ?? message))}`
+      );
+    }
+    return result;
+  }
+
+  private _setting(policy: IPolicy): ICommandSetting {
+    const restricted = this._restrictions.anyOpen;
+    return { policy, actions: this._actions, restricted };
+  }
+}
+
+/** Whether a guardrail's assertion lets something through. */
+export function passes(assertion: () => void): boolean {
+  try {
+    assertion();
+    return true;
+  } catch {
+    return false;
+  }
+}

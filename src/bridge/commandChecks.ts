@@ -1,0 +1,150 @@
+import { PathExt } from '@jupyterlab/coreutils';
+
+import type { Activity } from '../activity/activity';
+import type { Fields } from '../core/errors';
+import { ignore, invalid, ToolError } from '../core/errors';
+import { isNotebookPath, isWithin, normalizePath } from '../core/paths';
+import { assertWritable } from '../documents/notebook';
+import type { Notebooks } from '../documents/notebooks';
+import type { Storage } from '../documents/storage';
+import { AI_COMMANDS } from '../guardrails/actions';
+import { assertMayWrite } from '../guardrails/files';
+import type { IPolicy } from '../guardrails/policy';
+import { blocked } from '../guardrails/policy';
+import type { Kernels } from '../kernels/kernels';
+import type { Claims } from '../tabs/claims';
+import { tabId } from '../tabs/tabId';
+import type { Folders } from './folders';
+import type { Restrictions } from './restrictions';
+
+export interface ICheckServices {
+  activity: Activity;
+  claims: Claims;
+  folders: Folders;
+  kernels: Kernels;
+  notebooks: Notebooks;
+  restrictions: Restrictions;
+  storage: Storage;
+}
+
+/** The checks that the file and kernel commands of jupyterlab-ai-commands lack. */
+export class CommandChecks {
+  constructor(private _services: ICheckServices) {}
+
+  /** Returns the arguments to run the command with. */
+  async check(policy: IPolicy, id: string, args: Fields): Promise<Fields> {
+    const path = (name: string): string => normalizePath(text(args, name));
+    switch (id) {
+      case `${AI_COMMANDS}rename-file`: {
+        const [oldPath, newPath] = [path('oldPath'), path('newPath')];
+        await this._checkTarget(oldPath, newPath);
+        await this._checkSource(oldPath, 'renamed');
+        return { oldPath, newPath };
+      }
+      case `${AI_COMMANDS}copy-file`: {
+        const [from, to] = [path('sourcePath'), path('destinationPath')];
+        await this._checkTarget(from, to);
+        await this._checkSource(from, 'copied');
+        return { sourcePath: from, destinationPath: to };
+      }
+      case `${AI_COMMANDS}delete-file`: {
+        const filePath = path('filePath');
+        const notebooks = await this._checkSource(filePath, 'deleted');
+        if (policy.reviewEdits && notebooks.length) {
+          throw blocked(
+            'The owner reviews every notebook edit, so only they can delete a notebook.'
+          );
+        }
+        return { filePath };
+      }
+      case `${AI_COMMANDS}navigate-to-directory`:
+        await this._services.folders.assertFolder(path('path'));
+        return { path: path('path') || '/' };
+      case `${AI_COMMANDS}shutdown-kernel`:
+        await this._checkKernel(text(args, 'kernelId'));
+        return args;
+      default:
+        return args;
+    }
+  }
+
+  /** Returns the notebooks at or below `path`. */
+  private async _checkSource(
+    path: string,
+    verb: 'renamed' | 'copied' | 'deleted'
+  ): Promise<string[]> {
+    const { activity, claims, folders, restrictions, storage } = this._services;
+    if (path === '') {
+      throw invalid(`The Jupyter root cannot be ${verb}.`);
+    }
+    const isFolder = (await storage.stat(path)).type === 'directory';
+    const inside = isFolder
+      ? await folders.list(path, { recursive: true, includeHidden: true })
+      : [];
+    const paths = [path, ...inside.map(entry => entry.path)].filter(
+      each => each === path || !each.includes('.ipynb_checkpoints')
+    );
+    paths.forEach(assertMayWrite);
+    const notebooks = paths.filter(isNotebookPath);
+    for (const notebook of notebooks) {
+      await restrictions.assertUnrestricted(notebook);
+    }
+    // This page's documents follow a rename; another tab's would be left behind.
+    const held = (await claims.all()).find(
+      ({ kind, key, tab, dirty }) =>
+        kind === 'document' &&
+        isWithin(key, path) &&
+        ((dirty && verb !== 'renamed') || (tab !== tabId && verb !== 'copied'))
+    );
+    const running = notebooks.find(
+      each => verb !== 'copied' && activity.notebook(each).busyCellIds.length
+    );
+    const obstacle =
+      (held?.dirty && `"${held.key}" has unsaved changes`) ||
+      (held && `"${held.key}" is open in another browser tab`) ||
+      (running && `"${running}" is running`);
+    if (obstacle) {
+      throw new ToolError(
+        'CONFLICT',
+        `Nothing was ${verb}, because ${obstacle}.`
+      );
+    }
+    return notebooks;
+  }
+
+  private async _checkTarget(source: string, target: string): Promise<void> {
+    const { folders, storage } = this._services;
+    assertMayWrite(target);
+    await storage.stat(source);
+    await storage.assertFree(target);
+    await folders.assertFolder(PathExt.dirname(target));
+    if (isNotebookPath(source) !== isNotebookPath(target)) {
+      throw invalid(
+        'A notebook must keep the ending .ipynb, and no other file can take it.'
+      );
+    }
+  }
+
+  private async _checkKernel(kernelId: string): Promise<void> {
+    const { kernels, notebooks } = this._services;
+    const path = await kernels.notebookOf(kernelId);
+    if (path === undefined) {
+      await kernels.byId(kernelId);
+      return;
+    }
+    const notebook = await notebooks
+      .readAsOwner(path)
+      .catch(ignore('NOT_FOUND'));
+    if (notebook) {
+      assertWritable(notebook);
+    }
+  }
+}
+
+function text(args: Fields, name: string): string {
+  const value = args[name];
+  if (typeof value !== 'string') {
+    throw invalid(`This command needs args.${name}, a string.`);
+  }
+  return value;
+}

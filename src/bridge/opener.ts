@@ -1,0 +1,190 @@
+import type { CommandRegistry } from '@lumino/commands';
+import { PromiseDelegate } from '@lumino/coreutils';
+
+import { delay, within } from '../core/async';
+import type { Fields } from '../core/errors';
+import { ToolError } from '../core/errors';
+import type { Notebooks } from '../documents/notebooks';
+import type { OpenDocuments } from '../documents/openDocuments';
+import { quietly } from '../documents/quietly';
+import { blocked } from '../guardrails/policy';
+import type { TabChannel } from '../tabs/channel';
+import type { Claims } from '../tabs/claims';
+import type { AiCommands } from './aiCommands';
+
+const TOPIC = 'reveal';
+const CELL_ATTRIBUTE = 'data-webmcp-cell';
+/** Scrolling waits for frames, which a hidden tab does not draw. */
+const SCROLL_MS = 2000;
+const NEW_TAB_POLL_MS = 100;
+const NEW_TAB_POLLS = 100;
+
+export interface IOpenRequest {
+  path: string;
+  cellIndex?: number;
+  background?: boolean;
+  /** `pick`: the notebook names no installed kernel, so Jupyter would ask. */
+  kernel: 'start' | 'pick' | 'forbidden';
+}
+
+export interface IOpenerServices {
+  ai: AiCommands;
+  channel: TabChannel;
+  claims: Claims;
+  commands: CommandRegistry;
+  notebooks: Notebooks;
+  open: OpenDocuments;
+  showsOneDocument: boolean;
+}
+
+/** Shows documents to the user. Nothing else moves their focus or scroll. */
+export class Opener {
+  constructor(private _services: IOpenerServices) {
+    _services.channel.serve(TOPIC, (request: IOpenRequest) =>
+      this._reveal(request)
+    );
+  }
+
+  async open(request: IOpenRequest): Promise<Fields> {
+    const { open, showsOneDocument } = this._services;
+    if (!showsOneDocument) {
+      await quietly(() => this._openHere(request));
+    } else if (open.at(request.path).length) {
+      window.focus();
+    } else {
+      return this._openTab(request);
+    }
+    return { selector: await this._reveal(request) };
+  }
+
+  private async _openHere({
+    path,
+    background,
+    kernel
+  }: IOpenRequest): Promise<void> {
+    const { ai, commands, open } = this._services;
+    const failed = new PromiseDelegate<void>();
+    const watch = (): void =>
+      void open
+        .at(path)
+        .at(0)
+        ?.loaded.then(() => {
+          if (open.at(path).length === 0) {
+            failed.reject(cannotOpen(path));
+          }
+        });
+    // The command never returns for a document that fails to load.
+    open.added.connect(watch);
+    try {
+      // `open-file` leaves an open document where it is, and always starts a kernel.
+      const opening =
+        kernel === 'start' && open.at(path).length === 0
+          ? ai.openFile(path, !!background)
+          : commands.execute('docmanager:open', {
+              path,
+              options: { activate: !background },
+              kernelPreference: { shouldStart: false }
+            });
+      await Promise.race([opening, failed.promise]);
+    } finally {
+      open.added.disconnect(watch);
+    }
+    await open.at(path).at(0)?.loaded;
+    if (open.at(path).length === 0) {
+      throw cannotOpen(path);
+    }
+  }
+
+  private async _openTab(request: IOpenRequest): Promise<Fields> {
+    const { channel, claims, commands } = this._services;
+    const { path } = request;
+    if (request.kernel === 'forbidden') {
+      throw blocked(
+        'A new tab would start a kernel, and the owner lets nothing run. Ask the user to open the notebook.'
+      );
+    }
+    if (
+      !(await opensWindow(() => commands.execute('docmanager:open', { path })))
+    ) {
+      throw new ToolError(
+        'BLOCKED',
+        `The browser blocked the new tab for "${path}". The other tools work without it; the user can allow pop-ups, or open it.`,
+        { newTab: 'blocked' }
+      );
+    }
+    // Until the new tab holds the document, calls would go to the stored file.
+    for (let poll = 0; poll < NEW_TAB_POLLS; poll++) {
+      const tab = await claims.holderOf(path);
+      if (tab) {
+        const selector = await channel.request(tab, TOPIC, request, 10_000);
+        return { newTab: 'opened', selector };
+      }
+      await delay(NEW_TAB_POLL_MS);
+    }
+    return { newTab: 'opened', note: 'The new tab is still loading.' };
+  }
+
+  /** Scrolls to the cell, and returns a CSS selector of its output. */
+  private async _reveal({
+    path,
+    cellIndex
+  }: IOpenRequest): Promise<string | undefined> {
+    const { notebooks, open } = this._services;
+    const document = open.at(path).find(({ kind }) => kind === 'notebook');
+    if (!document || cellIndex === undefined) {
+      return undefined;
+    }
+    await document.loaded;
+    const notebook = notebooks.of(document);
+    const { panel } = notebook;
+    const cell = panel?.content.widgets[cellIndex];
+    if (!panel || !cell) {
+      return undefined;
+    }
+    const { content } = panel;
+    const scroll = async (): Promise<void> => {
+      await panel.revealed;
+      content.activeCellIndex = cellIndex;
+      await content.scrollToCell(cell, 'start');
+      await cell.ready;
+    };
+    await within(
+      scroll().catch(() => undefined),
+      SCROLL_MS
+    );
+    const mark =
+      cell.node.getAttribute(CELL_ATTRIBUTE) ?? String(++this._lastMark);
+    cell.node.setAttribute(CELL_ATTRIBUTE, mark);
+    const area = notebook.outputAreaAt(cellIndex);
+    const shown = area?.model.length && !area.isHidden ? area : undefined;
+    shown?.node.scrollIntoView({ block: 'nearest' });
+    return `[${CELL_ATTRIBUTE}="${mark}"]${shown ? ' .jp-Cell-outputArea' : ''}`;
+  }
+
+  private _lastMark = 0;
+}
+
+/** Jupyter Notebook does not say whether the browser let its new tab open. */
+async function opensWindow(action: () => Promise<unknown>): Promise<boolean> {
+  // eslint-disable-next-line @typescript-eslint/unbound-method
+  const original = window.open;
+  let opened = false;
+  window.open = (...args): Window | null => {
+    const tab = original.apply(window, args);
+    opened ||= tab !== null;
+    return tab;
+  };
+  try {
+    await action();
+  } finally {
+    window.open = original;
+  }
+  return opened;
+}
+
+function cannotOpen(path: string): ToolError {
+  return new ToolError(
+    'UNREADABLE',
+    `Jupyter could not open "${path}": it is not UTF-8 text, or not in the format that its name says.`
+  );
+}

@@ -1,0 +1,74 @@
+import { ignore } from '../core/errors';
+import { isNotebookPath, normalizePath } from '../core/paths';
+import { isRestricted } from '../documents/notebook';
+import type { Notebooks } from '../documents/notebooks';
+import type { OpenDocuments } from '../documents/openDocuments';
+import { assertMayWrite } from '../guardrails/files';
+import { blocked } from '../guardrails/policy';
+import type { TabChannel } from '../tabs/channel';
+import type { Claims } from '../tabs/claims';
+
+const TOPIC = 'restricted';
+const ANSWER_MS = 10_000;
+
+/** Finds out whether something that an agent asks for touches a restricted notebook. */
+export class Restrictions {
+  constructor(
+    private _open: OpenDocuments,
+    private _notebooks: Notebooks,
+    private _claims: Claims,
+    private _channel: TabChannel
+  ) {
+    _channel.serve(TOPIC, (path: string) => this._isRestrictedHere(path));
+  }
+
+  /** A notebook that is loading, or is open as raw text, counts as restricted. */
+  get anyOpen(): boolean {
+    return this._open.all.some(document =>
+      document.kind === 'notebook'
+        ? !document.context.isReady ||
+          isRestricted(this._notebooks.of(document))
+        : isNotebookPath(document.context.path)
+    );
+  }
+
+  async assertUnrestricted(path: string): Promise<void> {
+    const tab = await this._claims.holderOf(path);
+    const restricted = await (tab
+      ? this._channel.request<boolean>(tab, TOPIC, path, ANSWER_MS)
+      : this._isRestrictedHere(path));
+    if (restricted) {
+      throw blocked(
+        `The owner has restricted access to "${path}", so commands cannot act on it. Use the notebook tools.`
+      );
+    }
+  }
+
+  /** Throws if any text in `args` names a restricted notebook or a settings file. */
+  async assertNoneNamed(args: unknown): Promise<void> {
+    for (const text of new Set(stringsIn(args))) {
+      assertMayWrite(text);
+      // Commands also take paths inside URLs, with a query or a fragment.
+      const named = /^(.*?\.ipynb)([/?#].*)?$/is.exec(text)?.[1];
+      if (named) {
+        await this.assertUnrestricted(normalizePath(named));
+      }
+    }
+  }
+
+  private async _isRestrictedHere(path: string): Promise<boolean> {
+    const notebook = await this._notebooks
+      .readAsOwner(path)
+      .catch(ignore('NOT_FOUND'));
+    return !!notebook && isRestricted(notebook);
+  }
+}
+
+function stringsIn(value: unknown): string[] {
+  if (typeof value === 'string') {
+    return [value];
+  }
+  return typeof value === 'object' && value !== null
+    ? Object.values(value).flatMap(stringsIn)
+    : [];
+}

@@ -1,0 +1,181 @@
+import { Dialog } from '@jupyterlab/apputils';
+
+import type { UserInput } from '../activity/userInput';
+import type { Fields } from '../core/errors';
+import { invalid, ToolError } from '../core/errors';
+import { excerpt } from '../core/text';
+import { blocked } from '../guardrails/policy';
+import { nextTabScopedId } from '../tabs/tabId';
+import type { Call } from './call';
+import type { CallTable } from './callTable';
+import {
+  buttonsOf,
+  describeDialog,
+  OWNER_DIALOG_CLASS,
+  rendered
+} from './dialogView';
+
+/** A dialog that follows a click or a key this closely is the user's. */
+const USER_ACTION_MS = 300;
+
+interface ITracked {
+  id: string;
+  dialog: Dialog<unknown>;
+  closed: Promise<void>;
+  /** The call that opened it. */
+  owner?: Call;
+  answeredByAgent?: boolean;
+}
+
+/** The open dialogs, and which call each belongs to. */
+export class Dialogs {
+  constructor(
+    private _calls: CallTable,
+    private _userInput: UserInput
+  ) {
+    Dialog.tracker.forEach(dialog => this._track(dialog));
+    Dialog.tracker.widgetAdded.connect((_, dialog) => this._track(dialog));
+  }
+
+  describe(owner?: Call): Fields[] {
+    return this._visible
+      .filter(tracked => !owner || tracked.owner === owner)
+      .map(({ id, dialog, owner: call }) => ({
+        dialogId: id,
+        ...describeDialog(dialog),
+        pendingId: owner ? undefined : call?.id
+      }));
+  }
+
+  /**
+   * Waits for the dialogs of a call, as a command may return before they close.
+   * Throws `DECLINED` if the user cancelled one.
+   */
+  async settled(call: Call): Promise<void> {
+    const own = (): ITracked | undefined =>
+      this._visible.find(({ owner }) => owner === call);
+    for (let tracked = own(); tracked; tracked = own()) {
+      await tracked.closed;
+    }
+    if (this._cancelled.has(call)) {
+      throw new ToolError(
+        'DECLINED',
+        'The user cancelled the dialog that this call opened.'
+      );
+    }
+  }
+
+  /** Clicks a button. Returns the call that was waiting for it, if any. */
+  answer(wanted: string | number, dialogId?: string): Call | undefined {
+    const tracked = this._find(dialogId);
+    const { dialog, owner } = tracked;
+    if (dialog.hasClass(OWNER_DIALOG_CLASS)) {
+      throw blocked("That dialog is the owner's. Only the user can answer it.");
+    }
+    const buttons = buttonsOf(dialog);
+    const text = String(wanted).trim().toLowerCase();
+    const labelled = buttons.findIndex(
+      ({ label }) => label.toLowerCase() === text
+    );
+    const index = labelled < 0 && /^\d+$/.test(text) ? Number(text) : labelled;
+    const button = index < 0 ? undefined : buttons.at(index);
+    if (!button) {
+      const labels = buttons.map(({ label }) => label).join(', ');
+      throw invalid(
+        `The dialog has no button "${excerpt(text)}". Its buttons: ${labels}.`
+      );
+    }
+    const refusal =
+      (button.risky && 'could lose work or grant trust') ||
+      (button.disabled && 'is disabled until the user fills in the dialog') ||
+      (!button.dismisses && !owner && 'is in a dialog that no call opened') ||
+      (!button.dismisses &&
+        !dialog.isAttached &&
+        'is in a dialog that waits behind another');
+    if (refusal) {
+      throw blocked(
+        `"${button.label}" ${refusal}. Dismiss the dialog, or leave it to the user.`
+      );
+    }
+    tracked.answeredByAgent = true;
+    if (owner) {
+      dialog.resolve(index);
+    } else {
+      dialog.reject();
+    }
+    return owner;
+  }
+
+  private get _visible(): ITracked[] {
+    return [...this._tracked].filter(({ dialog }) => !dialog.isDisposed);
+  }
+
+  private _find(dialogId?: string): ITracked {
+    const open = this._visible.filter(({ id }) => id === (dialogId ?? id));
+    if (open.length > 1) {
+      throw new ToolError(
+        'INVALID_ARGUMENT',
+        'Several dialogs are open. Give dialogId.',
+        {
+          dialogs: this.describe()
+        }
+      );
+    }
+    if (open.length === 0) {
+      throw new ToolError(
+        'NOT_FOUND',
+        'No such dialog is open; the user may have answered it. wait_for_result gives the result of its call.'
+      );
+    }
+    return open[0];
+  }
+
+  private _track(dialog: Dialog<unknown>): void {
+    const { lastInputAt } = this._userInput;
+    const owner = this._calls.inFlight.findLast(
+      ({ tool, entry }) =>
+        tool.opensDialogs &&
+        (lastInputAt < entry.startedAt ||
+          Date.now() - lastInputAt > USER_ACTION_MS)
+    );
+    const closed = new Promise<void>(resolve =>
+      dialog.disposed.connect(() => resolve())
+    );
+    const tracked: ITracked = { id: nextTabScopedId(), dialog, closed, owner };
+    this._tracked.add(tracked);
+    void closed.then(() => this._tracked.delete(tracked));
+    if (owner) {
+      this._follow(tracked, owner);
+    }
+  }
+
+  private _follow(tracked: ITracked, owner: Call): void {
+    const { dialog } = tracked;
+    // Escape and the close button come through `reject`, and buttons through `resolve`.
+    const [resolve, reject] = [
+      dialog.resolve.bind(dialog),
+      dialog.reject.bind(dialog)
+    ];
+    const note = (cancelled: boolean): void => {
+      if (
+        cancelled &&
+        !tracked.answeredByAgent &&
+        buttonsOf(dialog).length > 1
+      ) {
+        this._cancelled.add(owner);
+      }
+    };
+    dialog.resolve = (index): void => {
+      note(index !== undefined && buttonsOf(dialog)[index]?.dismisses);
+      resolve(index);
+    };
+    dialog.reject = (): void => {
+      note(true);
+      reject();
+    };
+    void rendered(dialog).then(() => dialog.isDisposed || owner.awaitUser());
+  }
+
+  private _cancelled = new WeakSet<Call>();
+  private _tracked = new Set<ITracked>();
+}

@@ -1,0 +1,70 @@
+import { describeValue } from '../bridge/describeValue';
+import type { ErrorCode, Fields } from '../core/errors';
+import { ERROR_CODES, messageOf, ToolError } from '../core/errors';
+import { assertUnfenced } from '../guardrails/commands';
+import type { IWebMCPRegistry } from '../tokens';
+import type { ITool } from '../tools/tool';
+import { schemaArguments } from './schemaArguments';
+
+/** The fields that say how a call went, which only the dispatcher sets. */
+const RESERVED = ['success', 'isError', 'status', 'pendingId'];
+
+/** Another extension's tool, in the form that the dispatcher runs. */
+export function extensionTool(definition: IWebMCPRegistry.ITool): ITool {
+  const { name, title, description, annotations = {}, runsCode } = definition;
+  if (!/^[\w-]{1,64}$/.test(name)) {
+    throw new Error(
+      `A tool's name is 1 to 64 letters, digits, "_" or "-", unlike "${name}".`
+    );
+  }
+  const {
+    readOnlyHint,
+    consequentialHint = true,
+    untrustedContentHint = true
+  } = annotations;
+  return {
+    name,
+    title: title ?? name,
+    description,
+    arguments: schemaArguments(definition.inputSchema),
+    effect: readOnlyHint
+      ? 'read'
+      : consequentialHint
+        ? 'consequential'
+        : 'change',
+    trusted: !untrustedContentHint,
+    runs: runsCode ? 'code' : undefined,
+    opensDialogs: true,
+    async handler(args, call, { restrictions }) {
+      // It knows nothing of the owner's fences; one that only reads can cross the others.
+      if (!readOnlyHint || restrictions.anyOpen) {
+        assertUnfenced(call.policy, restrictions.anyOpen, name);
+      }
+      await restrictions.assertNoneNamed(args);
+      const reportProgress = (message: string): void => {
+        call.progress = () => ({ message });
+      };
+      try {
+        return fieldsOf(
+          await definition.execute(args, { agent: call.agent, reportProgress })
+        );
+      } catch (error) {
+        const { code } = (error ?? {}) as { code?: ErrorCode };
+        const known = code && ERROR_CODES.includes(code);
+        throw new ToolError(known ? code : 'COMMAND_FAILED', messageOf(error));
+      }
+    }
+  };
+}
+
+function fieldsOf(returned: unknown): Fields {
+  const value = describeValue(returned);
+  const isObject =
+    typeof value === 'object' && value !== null && !Array.isArray(value);
+  if (isObject && (value as Fields).success === false) {
+    throw new Error(JSON.stringify(value));
+  }
+  return isObject && !RESERVED.some(key => key in value)
+    ? (value as Fields)
+    : { result: value };
+}

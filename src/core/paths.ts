@@ -1,0 +1,29 @@
+import { PathExt } from '@jupyterlab/coreutils';
+
+import { invalid } from './errors';
+import { excerpt } from './text';
+
+/** The one spelling of a path below the Jupyter root, which is ''. */
+export function normalizePath(input: string): string {
+  // eslint-disable-next-line no-control-regex
+  if (/[\0-\x1f\\]/.test(input)) {
+    throw invalid(
+      `The path "${excerpt(input)}" holds a backslash or a control character. Separate folders with "/".`
+    );
+  }
+  const path = PathExt.normalize(input.replace(/^\/+/, '')).replace(/\/$/, '');
+  if (path === '..' || path.startsWith('../')) {
+    throw invalid(
+      `The path "${excerpt(input)}" leaves the Jupyter root. Paths are relative to that root.`
+    );
+  }
+  return path === '.' ? '' : path;
+}
+
+export function isNotebookPath(path: string): boolean {
+  return /\.ipynb$/i.test(path);
+}
+
+export function isWithin(path: string, folder: string): boolean {
+  return path === folder || path.startsWith(`${folder}/`);
+}

@@ -1,0 +1,155 @@
+import type { IDocumentWidget } from '@jupyterlab/docregistry';
+import type { NotebookPanel } from '@jupyterlab/notebook';
+
+import { invalid, ToolError } from '../core/errors';
+import { isNotebookPath } from '../core/paths';
+import { CellIds } from './cellIds';
+import type { LiveCopies } from './liveCopies';
+import type { INotebook } from './notebook';
+import { accessOf } from './notebook';
+import { fetchNotebook } from './notebookFile';
+import type { OpenDocument } from './openDocument';
+import type { NotebookContext } from './openNotebook';
+import { OpenNotebook } from './openNotebook';
+import type { Storage } from './storage';
+import type { IStored } from './storedCache';
+import { StoredCache } from './storedCache';
+import { StoredNotebook } from './storedNotebook';
+
+export interface IChanged<T> {
+  value: T;
+  notebook: INotebook;
+  saved: boolean;
+}
+
+/** Reads and changes notebooks wherever their live copy is. */
+export class Notebooks {
+  constructor(
+    private _copies: LiveCopies,
+    private _storage: Storage
+  ) {}
+
+  /** The notebook as an agent may have it: a hidden one is not found. */
+  async read(path: string): Promise<INotebook> {
+    return assertVisible(await this.readAsOwner(path));
+  }
+
+  /** Like `read`, but after the edits that arrived earlier. */
+  async readInTurn(path: string): Promise<INotebook> {
+    await this._copies.changesDone(path);
+    return this.read(path);
+  }
+
+  readAsOwner(path: string): Promise<INotebook> {
+    return this._copies.read<INotebook>(path, {
+      kind: 'notebook',
+      open: document => this.of(document),
+      stored: async () => (await this._load(path)).value
+    });
+  }
+
+  /** Runs `change` on the live copy, and saves that if it is the stored file. */
+  change<T>(
+    path: string,
+    change: (notebook: INotebook) => T
+  ): Promise<IChanged<T>> {
+    return this._copies.change<IChanged<T>>(path, {
+      kind: 'notebook',
+      open: document => {
+        const notebook = this.of(document);
+        return { value: change(notebook), notebook, saved: false };
+      },
+      stored: async () => {
+        const { stat, value: loaded } = await this._load(path);
+        const notebook = loaded.copy();
+        const value = change(notebook);
+        if (notebook.modified) {
+          const written = await this._storage.replace(path, stat, {
+            type: 'notebook',
+            format: 'json',
+            content: notebook.toJSON()
+          });
+          notebook.ids.remember(notebook.cells, written.last_modified);
+          this._cache.set(path, written, notebook);
+        }
+        return { value, notebook, saved: true };
+      }
+    });
+  }
+
+  /** Saves an open notebook with `save`. A closed one is saved already. */
+  save(path: string, save: () => Promise<unknown>): Promise<void> {
+    return this._copies.change(path, {
+      kind: 'notebook',
+      open: async document => {
+        assertVisible(this.of(document));
+        await document.assertSavable();
+        await document.save(save);
+      },
+      stored: async () => void assertVisible((await this._load(path)).value)
+    });
+  }
+
+  /** The notebook of an open document that has loaded. */
+  of(document: OpenDocument): OpenNotebook {
+    const notebook =
+      this._opened.get(document) ??
+      new OpenNotebook(
+        document.context as NotebookContext,
+        this.idsOf(document.context.path),
+        () => [...document.widgets].filter(isPanel)
+      );
+    this._opened.set(document, notebook);
+    return notebook;
+  }
+
+  idsOf(path: string): CellIds {
+    const ids = this._ids.get(path) ?? new CellIds();
+    this._ids.set(path, ids);
+    return ids;
+  }
+
+  /** Whether an agent may hold ids of this notebook's cells. */
+  knows(path: string): boolean {
+    return this._ids.has(path);
+  }
+
+  rename(oldPath: string, newPath: string): void {
+    if (this.knows(oldPath)) {
+      this._ids.set(newPath, this.idsOf(oldPath));
+      this._ids.delete(oldPath);
+    }
+  }
+
+  private async _load(path: string): Promise<IStored<StoredNotebook>> {
+    const stat = await this._storage.statDocument(path);
+    if (stat.type !== 'notebook' && !isNotebookPath(path)) {
+      throw invalid(
+        `"${path}" is not a notebook. Use read_file and write_file.`
+      );
+    }
+    return this._cache.get(path, stat, async () => {
+      const json = await fetchNotebook(this._storage, path);
+      const ids = this.idsOf(path);
+      return StoredNotebook.load(path, json, ids, stat.last_modified);
+    });
+  }
+
+  private _cache = new StoredCache<StoredNotebook>();
+  private _ids = new Map<string, CellIds>();
+  private _opened = new WeakMap<OpenDocument, OpenNotebook>();
+}
+
+export function assertVisible(notebook: INotebook): INotebook {
+  if (accessOf(notebook) === 'none') {
+    throw new ToolError(
+      'NOT_FOUND',
+      `No notebook "${notebook.path}" is available. list_directory shows others.`
+    );
+  }
+  return notebook;
+}
+
+function isPanel(widget: IDocumentWidget): widget is NotebookPanel {
+  return widget.hasClass('jp-NotebookPanel');
+}

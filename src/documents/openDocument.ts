@@ -1,0 +1,150 @@
+import type {
+  DocumentRegistry,
+  IDocumentWidget
+} from '@jupyterlab/docregistry';
+import { PromiseDelegate } from '@lumino/coreutils';
+
+import type { UserInput } from '../activity/userInput';
+import { within } from '../core/async';
+import { ignore, ToolError } from '../core/errors';
+import type { Claims } from '../tabs/claims';
+import { quietly } from './quietly';
+import type { Storage } from './storage';
+import { assertFileWritable } from './storage';
+import { storageError } from './storageErrors';
+
+/** JupyterLab never signals the end of a save that the user cancelled. */
+const LONGEST_SAVE_MS = 10_000;
+
+export interface IDocumentServices {
+  storage: Storage;
+  claims: Claims;
+  userInput: UserInput;
+}
+
+/** A document whose model is in this page. */
+export class OpenDocument {
+  constructor(
+    readonly context: DocumentRegistry.Context,
+    private _services: IDocumentServices
+  ) {
+    const closed = new PromiseDelegate<void>();
+    const claim = (): void => this._claim();
+    context.disposed.connect(() => {
+      this._release();
+      closed.resolve();
+    });
+    context.pathChanged.connect(claim);
+    context.fileChanged.connect(claim);
+    context.model.stateChanged.connect((_, { name }) => {
+      if (name === 'dirty') {
+        claim();
+      }
+    });
+    context.saveState.connect((_, state) => {
+      this._saving?.resolve();
+      this._saving = state === 'started' ? new PromiseDelegate() : undefined;
+    });
+    claim();
+    // `context.ready` stays pending for a document that fails to load.
+    this.loaded = Promise.race([this._load(), closed.promise]);
+  }
+
+  /** Settles once the model is safe to use, or the document has closed. */
+  readonly loaded: Promise<void>;
+  readonly widgets = new Set<IDocumentWidget>();
+
+  /** `notebook`, `text`, or the name of another kind of model. */
+  get kind(): string {
+    const { sharedModel } = this.context.model;
+    return 'cells' in sharedModel
+      ? 'notebook'
+      : ((this.context as { factoryName?: string }).factoryName ?? 'text');
+  }
+
+  /** Throws `CONFLICT` if a save would overwrite a newer file. */
+  async assertSavable(): Promise<void> {
+    const { context } = this;
+    if (context.model.collaborative) {
+      return;
+    }
+    if (this._saving) {
+      await within(this._saving.promise, LONGEST_SAVE_MS);
+    }
+    const stored = await this._services.storage
+      .get(context.path, { content: false, hash: true })
+      .catch(ignore('NOT_FOUND'));
+    const loaded = context.contentsModel;
+    if (!stored || !loaded) {
+      return;
+    }
+    assertFileWritable(stored);
+    const differs =
+      stored.hash && loaded.hash
+        ? stored.hash !== loaded.hash
+        : stored.last_modified > loaded.last_modified;
+    if (differs) {
+      throw new ToolError(
+        'CONFLICT',
+        `"${context.path}" has changed in storage since this page loaded it. Nothing was saved, and both versions are intact; ask the user which to keep.`
+      );
+    }
+  }
+
+  async save(
+    save = (): Promise<unknown> => this.context.save()
+  ): Promise<void> {
+    try {
+      await quietly(save);
+    } catch (error) {
+      const { code, message } = storageError(error, this.context.path, 'write');
+      throw new ToolError(code, `${message} The page still has the changes.`, {
+        saved: false
+      });
+    }
+  }
+
+  /** Catches up with an agent's write that crossed with the loading. */
+  private async _load(): Promise<void> {
+    const { context } = this;
+    const { storage, claims, userInput } = this._services;
+    const openedAt = Date.now();
+    await context.ready;
+    if (context.model.collaborative) {
+      return;
+    }
+    await claims
+      .exclusive(context.path, async () => {
+        const stored = await storage.find(context.path);
+        const stale =
+          stored &&
+          !this._saving &&
+          stored.last_modified > (context.contentsModel?.last_modified ?? '');
+        if (
+          stale &&
+          !(context.model.dirty && userInput.lastTypedAt > openedAt)
+        ) {
+          await context.revert();
+        }
+      })
+      // The conflict check before each save still protects the file.
+      .catch(() => undefined);
+  }
+
+  private _claim(): void {
+    const { context } = this;
+    const previous = this._release;
+    this._release = context.isDisposed
+      ? previous
+      : this._services.claims.hold({
+          kind: 'document',
+          key: context.path,
+          dirty: context.model.dirty,
+          modified: context.contentsModel?.last_modified
+        });
+    previous();
+  }
+
+  private _release = (): void => undefined;
+  private _saving?: PromiseDelegate<void>;
+}

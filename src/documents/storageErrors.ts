@@ -1,0 +1,67 @@
+import { messageOf, ToolError } from '../core/errors';
+import { excerpt } from '../core/text';
+
+/** The HTTP status of a failed request to Jupyter, if there was an answer. */
+export function statusOf(error: unknown): number | undefined {
+  return (error as { response?: Response } | undefined)?.response?.status;
+}
+
+/** The error for a request that failed for want of a server or a login. */
+export function serverError(error: unknown): ToolError | undefined {
+  const status = statusOf(error);
+  const message = excerpt(messageOf(error), 300);
+  if (status === 401 || (status === 403 && !/permission/i.test(message))) {
+    return new ToolError(
+      'SERVER_ERROR',
+      `The Jupyter server refused the request (${message}): the login has expired, or lacks the right. Ask the user to sign in again.`
+    );
+  }
+  // A hub answers for a stopped server with one of these.
+  if (
+    error instanceof TypeError ||
+    [424, 502, 503, 504].includes(status ?? 0)
+  ) {
+    return new ToolError(
+      'SERVER_ERROR',
+      `The Jupyter server cannot be reached (${message}). Try again once it, or the network, is back.`
+    );
+  }
+  return undefined;
+}
+
+export function storageError(
+  error: unknown,
+  path: string,
+  action: 'read' | 'write'
+): ToolError {
+  if (error instanceof ToolError) {
+    return error;
+  }
+  const status = statusOf(error);
+  const message = excerpt(messageOf(error), 300);
+  const unreachable = serverError(error);
+  if (unreachable) {
+    return unreachable;
+  }
+  // JupyterLite's drive throws plain errors.
+  if (status === 404 || (!status && /not (find|found)/i.test(message))) {
+    return new ToolError('NOT_FOUND', `"${path}" does not exist.`);
+  }
+  const failure = `Could not ${action} "${excerpt(path, 200)}": ${message}`;
+  if (/permission denied|read-only/i.test(message)) {
+    const code = action === 'read' ? 'UNREADABLE' : 'READ_ONLY';
+    return new ToolError(code, `${failure}. Ask the user to allow it.`);
+  }
+  if (
+    status === 400 ||
+    error instanceof SyntaxError ||
+    /too long/.test(message)
+  ) {
+    const code = action === 'read' ? 'UNREADABLE' : 'INVALID_ARGUMENT';
+    return new ToolError(code, failure);
+  }
+  return new ToolError(
+    status === 413 ? 'TOO_LARGE' : 'SERVER_ERROR',
+    `${failure}. Tell the user if it happens again.`
+  );
+}

@@ -1,0 +1,41 @@
+import { LIMITS } from '../core/limits';
+import type { Stat } from './storage';
+import { versionOf } from './storage';
+
+const MOST_DOCUMENTS = 8;
+
+export interface IStored<T> {
+  stat: Stat;
+  value: T;
+}
+
+/** The last few closed documents, so that paging fetches each only once. */
+export class StoredCache<T> {
+  /** The cached document if `stat` says it is current, else a newly loaded one. */
+  async get(
+    path: string,
+    stat: Stat,
+    load: () => Promise<T>
+  ): Promise<IStored<T>> {
+    const cached = this._entries.get(path);
+    const current = cached && versionOf(cached.stat) === versionOf(stat);
+    // `stat` is older than the content, so a write in between shows as a change.
+    return this.set(path, stat, current ? cached.value : await load());
+  }
+
+  set(path: string, stat: Stat, value: T): IStored<T> {
+    const entry = { stat, value };
+    this._entries.delete(path);
+    this._entries.set(path, entry);
+    let bytes = 0;
+    [...this._entries].reverse().forEach(([key, each], age) => {
+      bytes += each.stat.size ?? 0;
+      if (age >= MOST_DOCUMENTS || bytes > LIMITS.documentBytes) {
+        this._entries.delete(key);
+      }
+    });
+    return entry;
+  }
+
+  private _entries = new Map<string, IStored<T>>();
+}

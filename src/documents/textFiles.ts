@@ -1,0 +1,116 @@
+import type { YFile } from '@jupyter/ydoc';
+
+import { invalid, ToolError } from '../core/errors';
+import { isNotebookPath } from '../core/paths';
+import { smallestSplice } from '../core/text';
+import type { ITextChange } from '../core/textChange';
+import { changeText } from '../core/textChange';
+import type { LiveCopies } from './liveCopies';
+import type { Payload, Storage } from './storage';
+import type { IStored } from './storedCache';
+import { StoredCache } from './storedCache';
+import type { ITextForm } from './textForm';
+import { textForm } from './textForm';
+
+/** Reads and changes text files wherever their live copy is. */
+export class TextFiles {
+  constructor(
+    private _copies: LiveCopies,
+    private _storage: Storage
+  ) {}
+
+  async read(path: string): Promise<string> {
+    const form = await this._copies.read(path, {
+      kind: 'text',
+      open: ({ context }) => formOf(path, context.model.toString()),
+      stored: async () => (await this._load(path)).value
+    });
+    return form.text;
+  }
+
+  /** Changes and saves a file. Returns its new text. */
+  write(path: string, change: ITextChange): Promise<string> {
+    return this._copies.change(path, {
+      kind: 'text',
+      open: async document => {
+        await document.assertSavable();
+        const file = document.context.model.sharedModel as YFile;
+        const content = file.getSource();
+        const next = changed(path, formOf(path, content), change);
+        file.undoManager.stopCapturing();
+        file.updateSource(...smallestSplice(content, next));
+        file.undoManager.stopCapturing();
+        await document.save();
+        return textForm(next).text;
+      },
+      stored: async () => {
+        const { stat, value } = await this._load(path);
+        const next = changed(path, value, change);
+        const written = await this._storage.replace(
+          path,
+          stat,
+          textPayload(next)
+        );
+        return this._cache.set(path, written, textForm(next)).value.text;
+      }
+    });
+  }
+
+  private async _load(path: string): Promise<IStored<ITextForm>> {
+    const stat = await this._storage.statDocument(path);
+    assertNotNotebook(path);
+    return this._cache.get(path, stat, async () => {
+      const model = await this._storage.get(path, {
+        type: 'file',
+        format: 'text',
+        content: true
+      });
+      return formOf(path, model.content as string);
+    });
+  }
+
+  private _cache = new StoredCache<ITextForm>();
+}
+
+export function textPayload(content: string): Payload {
+  return { type: 'file', format: 'text', content };
+}
+
+/** Raw access to a notebook would get around its hashes and access levels. */
+export function assertNotNotebook(path: string): void {
+  if (isNotebookPath(path)) {
+    throw invalid(
+      `"${path}" is a notebook. Use create_notebook, read_notebook and the cell tools.`
+    );
+  }
+}
+
+function formOf(path: string, content: string): ITextForm {
+  assertNotNotebook(path);
+  if (content.includes('\0')) {
+    throw new ToolError(
+      'UNREADABLE',
+      `"${path}" is binary or UTF-16, not UTF-8 text. Read it with code in a kernel.`
+    );
+  }
+  return textForm(content);
+}
+
+function changed(path: string, form: ITextForm, change: ITextChange): string {
+  const [content, find, replace] = [
+    change.content,
+    change.find,
+    change.replace
+  ].map(text => text && form.normalize(text));
+  const text = changeText(
+    form.text,
+    { sourceHash: change.sourceHash, content, find, replace },
+    {
+      name: `"${path}"`,
+      staleCode: 'STALE_FILE',
+      textField: 'content',
+      readTool: 'read_file'
+    }
+  );
+  return form.restore(text);
+}

@@ -1,0 +1,96 @@
+import { nameMatcher } from '../core/globs';
+import { AI_COMMANDS } from './actions';
+
+type Lookup = (id: string) => string[];
+
+function lookup(table: Record<string, string[]>): Lookup {
+  const rows = Object.entries(table).map(
+    ([value, globs]) => [value, nameMatcher(globs)] as const
+  );
+  return id => rows.filter(([, test]) => test(id)).map(([value]) => value);
+}
+
+/** They run other commands, grant trust, or reach the owner's controls. */
+export const isOwnersCommand = nameMatcher([
+  'apputils:run-{all,first}-enabled',
+  'apputils:{reset,reset-on-load,load-statedb}',
+  '*:trust*',
+  'settingeditor:*',
+  'pluginmanager:*',
+  'extensionmanager:*',
+  'jupyter-webmcp-owner:*',
+  'application:clear-data'
+]);
+
+/**
+ * Commands that delete, replace or revert whatever is current, with no check
+ * for newer text, under the tool that does the job safely.
+ */
+export const saferToolFor = lookup({
+  delete_cell: ['notebook:{delete,cut}-cell'],
+  edit_cell: [
+    'notebook:{paste-and-replace-cell,replace-selection,cut-selected-text,paste-text}',
+    'notebook:{undo,redo,undo-cell-action,redo-cell-action,split-cell-at-cursor}',
+    'notebook:{merge-cell*,change-cell-to-*,access-*-history-entry}',
+    'editmenu:{undo,redo}',
+    'codemirror:{delete-line,toggle-comment,toggle-block-comment,markdown-*}',
+    'completer:select-*',
+    'inline-completer:accept',
+    'jupyterlab-diff:*',
+    'docmanager:{reload,restore-checkpoint}'
+  ],
+  'jupyter-webmcp:edit-notebook': [
+    'notebook:{clear-*output*,restart-clear-output}',
+    'editmenu:clear-*',
+    'kernelmenu:restart-and-clear'
+  ],
+  write_file: ['fileeditor:{cut,paste,replace-selection,undo,redo}'],
+  run_code: ['console:{replace-selection,clear,undo,redo}'],
+  [`${AI_COMMANDS}delete-file`]: ['docmanager:delete*', 'filebrowser:delete'],
+  [`${AI_COMMANDS}rename-file`]: ['filebrowser:{cut,paste}']
+});
+
+/** The tools whose job a Jupyter command does; it is refused where they are. */
+export const toolsActedBy = lookup({
+  run_cell: [
+    'notebook:{run-*,restart-*run*}',
+    'runmenu:{run*,restart-*}',
+    'toc:run-cells'
+  ],
+  run_code: [
+    'console:{inject,run-*}',
+    'fileeditor:run-*',
+    'notebook:run-in-console',
+    'terminal:{create-new,open*,paste}',
+    'debugger:evaluate'
+  ],
+  restart_kernel: ['*:restart*', '*:change-kernel', 'kernelmenu:change'],
+  interrupt_kernel: ['*:interrupt*'],
+  add_cell: ['notebook:{insert-*,paste-cell-*,duplicate-below,run-cell-and-*}'],
+  edit_cell: ['notebook:move-cell-*'],
+  save_notebook: ['docmanager:save*'],
+  create_notebook: ['notebook:create-new', 'docmanager:new-untitled'],
+  create_file: [
+    '{fileeditor,filebrowser}:create-new*',
+    'docmanager:new-untitled'
+  ],
+  open_document: ['docmanager:open*', 'filebrowser:open*']
+});
+
+/** The commands of jupyterlab-ai-commands that the bridge checks itself. */
+export const isCheckedCommand = nameMatcher([
+  `${AI_COMMANDS}{rename-file,copy-file,delete-file,start-kernel,shutdown-kernel}`
+]);
+
+/** They change only the look of the page, and run nothing. */
+export const isHarmlessCommand = nameMatcher([
+  `${AI_COMMANDS}{list-kernels,navigate-to-directory}`,
+  'application:toggle-{left-area,right-area,presentation-mode}',
+  'application:activate-{next,previous}-tab',
+  'apputils:{change-theme,incr-font-size,decr-font-size}',
+  'filebrowser:{refresh,go-up}',
+  'notebook:{collapse,expand}-all-headings',
+  'notebook:toggle-all-cell-line-numbers',
+  'running:show-panel',
+  'toc:show-panel'
+]);

@@ -1,0 +1,35 @@
+import * as z from 'zod/mini';
+
+const globs = z.array(z.string().check(z.minLength(1)));
+
+const toolEntry = z.strictObject({
+  command: z.string().check(z.minLength(1)),
+  name: z.optional(z.string().check(z.regex(/^[\w-]{1,64}$/))),
+  description: z.optional(z.string().check(z.maxLength(500))),
+  args: z.optional(z.looseObject({})),
+  annotations: z.optional(
+    z.strictObject({
+      readOnlyHint: z.optional(z.boolean()),
+      consequentialHint: z.optional(z.boolean()),
+      untrustedContentHint: z.optional(z.boolean())
+    })
+  )
+});
+
+/** From the loosest to the strictest. */
+export const EXECUTION_LEVELS = ['any', 'cells', 'none'] as const;
+
+/** The shape of the settings. schema/plugin.json has their defaults. */
+export const settingsShape = z.strictObject({
+  tools: z.array(toolEntry),
+  disabledTools: globs,
+  blockedCommands: globs,
+  allowedCommands: globs,
+  execution: z.enum(EXECUTION_LEVELS),
+  reviewEdits: z.boolean(),
+  executionTimeout: z.number().check(z.positive(), z.maximum(3600)),
+  maxResultLength: z.int().check(z.minimum(1000), z.maximum(10_000_000))
+});
+
+export type Settings = z.infer<typeof settingsShape>;
+export type ToolEntry = z.infer<typeof toolEntry>;

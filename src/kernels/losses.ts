@@ -1,0 +1,36 @@
+import { ToolError } from '../core/errors';
+
+/** The ways in which a run can lose its kernel. */
+const LOSSES = {
+  restarted: [
+    'KERNEL_RESTARTED',
+    'The kernel was restarted during the run, and its variables are gone. Run the cells that this code needs again.'
+  ],
+  died: [
+    'KERNEL_RESTARTED',
+    'The kernel died during the run (it was killed, crashed or ran out of memory) and is being restarted. Its variables are gone.'
+  ],
+  shutDown: [
+    'KERNEL_UNAVAILABLE',
+    'The kernel was shut down or replaced, or failed to start. Its variables are gone; the next run starts a new one.'
+  ],
+  closed: [
+    'ABORTED',
+    'The user closed the notebook during the run, so its outputs are not kept. The kernel may still be running it; interrupt_kernel stops it.'
+  ],
+  unreachable: [
+    'SERVER_ERROR',
+    'The connection to the Jupyter server is down. The kernel may still be running the code: once the server is back, check before you run it again.'
+  ],
+  unanswered: [
+    'ABORTED',
+    "The kernel is idle but its answer never arrived: the connection dropped, or the kernel restarted. Check the kernel's state before you run the code again."
+  ]
+} as const;
+
+export type Loss = keyof typeof LOSSES;
+
+export function lossError(loss: Loss): ToolError {
+  const [code, message] = LOSSES[loss];
+  return new ToolError(code, message);
+}

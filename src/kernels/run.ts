@@ -1,0 +1,192 @@
+import type * as nbformat from '@jupyterlab/nbformat';
+
+import { delay, unlessAborted } from '../core/async';
+import { ToolError } from '../core/errors';
+import { kernelError } from './kernelErrors';
+import type { IRequest } from './requests';
+import type { WatchedKernel } from './watchedKernel';
+
+/** A restart or shutdown begins with an interrupt; its own cue follows. */
+const RESTART_CUE_MS = 400;
+
+export type Outcome =
+  | { status: 'ok' | 'aborted' }
+  | { status: 'error'; errorName: string; errorValue: string };
+
+/** Code that has been sent to the kernel. */
+export interface ISent {
+  /** Rejects if the page stopped listening for the answer. */
+  outcome: Promise<Outcome>;
+  outputs(): readonly nbformat.IOutput[];
+  /** Stops waiting for an answer that will never come. */
+  cancel(): void;
+}
+
+/** One cell, or one piece of code, of a run. */
+export interface IStep {
+  readonly cellId?: string;
+  readonly source: string;
+  /** Its error is expected, and the run goes on. */
+  readonly mayFail?: boolean;
+  send(kernel: WatchedKernel): ISent;
+  /** Called once for each step. `ran` is false if the kernel never began it. */
+  finish?(ran: boolean): void;
+}
+
+export interface IStepState {
+  readonly step: IStep;
+  sent?: ISent;
+  request?: IRequest;
+  /** Absent until the step is over. */
+  ran?: boolean;
+}
+
+/** The one runner: sends steps in order, and stops at the first failure. */
+export class Run {
+  /** `stopOnError`: an earlier cell's error drops this run, as the kernel would. */
+  constructor(
+    steps: IStep[],
+    private _stopOnError: boolean
+  ) {
+    this.states = steps.map(step => ({ step }));
+  }
+
+  readonly states: IStepState[];
+  kernel?: WatchedKernel;
+  /** Whether the kernel's variables were new to the agent. */
+  freshKernel = false;
+  failure?: { error: ToolError; state?: IStepState };
+
+  /** Never rejects; `failure` says what went wrong. */
+  async execute(
+    connect: () => Promise<WatchedKernel>,
+    onPrompt: () => void
+  ): Promise<void> {
+    const prompted = (): void => onPrompt();
+    try {
+      const kernel = await connect();
+      this.kernel = kernel;
+      kernel.users++;
+      kernel.requests.prompted.connect(prompted);
+      try {
+        await kernel.health.watch(this._sendAll(kernel));
+      } finally {
+        kernel.requests.prompted.disconnect(prompted);
+        kernel.users--;
+      }
+    } catch (error) {
+      this._fail(error);
+    }
+    for (const state of this.states.filter(each => each.ran === undefined)) {
+      this._finish(state, false);
+    }
+  }
+
+  private async _sendAll(kernel: WatchedKernel): Promise<void> {
+    const { health, requests } = kernel;
+    const { failures } = requests;
+    const { turn, release } = kernel.takeTurn();
+    try {
+      // A run that arrives while the kernel restarts waits for the new one.
+      await kernel.ready();
+      const { life } = health;
+      await unlessAborted(turn, life);
+      this.freshKernel = health.fresh;
+      health.fresh = false;
+      for (let next = 0; next < this.states.length && !this.failure;) {
+        life.throwIfAborted();
+        if (this._stopOnError && requests.failures !== failures) {
+          throw dropped();
+        }
+        const batch = this.states.slice(next, (next += kernel.batchSize));
+        const refusal = this._send(batch, kernel);
+        if (next >= this.states.length) {
+          release();
+        }
+        for (const state of batch.filter(({ sent }) => sent)) {
+          await this._settle(state, kernel, life);
+        }
+        if (refusal) {
+          this._fail(refusal.error, refusal.state);
+        }
+      }
+    } finally {
+      release();
+    }
+  }
+
+  private _send(
+    batch: IStepState[],
+    kernel: WatchedKernel
+  ): { error: unknown; state: IStepState } | undefined {
+    for (const state of batch) {
+      const previous = kernel.requests.lastSent;
+      try {
+        state.sent = state.step.send(kernel);
+      } catch (error) {
+        return { error, state };
+      }
+      // Settled in order, so a later rejection must not count as unhandled.
+      state.sent.outcome.catch(() => undefined);
+      const request = kernel.requests.lastSent;
+      state.request = request === previous ? undefined : request;
+    }
+    return undefined;
+  }
+
+  private async _settle(
+    state: IStepState,
+    kernel: WatchedKernel,
+    life: AbortSignal
+  ): Promise<void> {
+    const { step, sent, request } = state;
+    let ran: boolean;
+    try {
+      const outcome = await unlessAborted(sent!.outcome, life);
+      ran = outcome.status !== 'aborted';
+      if (outcome.status === 'aborted') {
+        this._fail(dropped(), state);
+      } else if (outcome.status === 'error') {
+        const { errorName, errorValue } = outcome;
+        const interrupted = errorName.includes('KeyboardInterrupt');
+        if (interrupted && Date.now() - kernel.interruptedAt > 10_000) {
+          await unlessAborted(delay(RESTART_CUE_MS), life);
+        }
+        if (interrupted || !step.mayFail) {
+          const message = interrupted
+            ? 'The run was interrupted. The kernel and its variables are intact.'
+            : 'The code raised an error; its output has the traceback.';
+          const fields = { errorName, errorValue };
+          this._fail(new ToolError('EXECUTION_ERROR', message, fields), state);
+        }
+      }
+    } catch (error) {
+      const cause = life.aborted ? (life.reason as ToolError) : error;
+      // Once the server is back, an open notebook still gets the outputs.
+      const mayArrive =
+        cause instanceof ToolError && cause.code === 'SERVER_ERROR';
+      if (!mayArrive) {
+        sent?.cancel();
+      }
+      ran = request?.executed ?? false;
+      this._fail(cause, state);
+    }
+    this._finish(state, ran);
+  }
+
+  private _finish(state: IStepState, ran: boolean): void {
+    state.ran = ran;
+    state.step.finish?.(ran);
+  }
+
+  private _fail(cause: unknown, state?: IStepState): void {
+    this.failure ??= { error: kernelError(cause, 'used'), state };
+  }
+}
+
+function dropped(): ToolError {
+  return new ToolError(
+    'ABORTED',
+    'The kernel dropped the run, because a cell queued before it failed or was interrupted. Check that cell, then run again.'
+  );
+}

@@ -1,0 +1,120 @@
+import type { INotebookCellExecutor } from '@jupyterlab/notebook';
+
+import type { Activity } from '../activity/activity';
+import type { ICall } from '../activity/call';
+import { hashText } from '../core/text';
+import { tagsOf } from '../documents/cell';
+import type { IIndexedCell, INotebook } from '../documents/notebook';
+import { OpenNotebook } from '../documents/openNotebook';
+import type { RunOutputs } from '../documents/runOutputs';
+import type { IDetached } from './detached';
+import { sendDetached } from './detached';
+import { OutputWriter } from './outputWriter';
+import type { IStep } from './run';
+import { Run } from './run';
+import { ShownStep } from './shown';
+import type { WatchedKernel } from './watchedKernel';
+
+export interface IStartedRun {
+  run: Run;
+  /** Never rejects. Settles when the run is over and its outputs are stored. */
+  finished: Promise<{ saved: boolean; note?: string }>;
+}
+
+/** Starts runs of cells and of loose code. */
+export class Runner {
+  constructor(
+    private _executor: INotebookCellExecutor,
+    private _outputs: RunOutputs,
+    private _activity: Activity
+  ) {}
+
+  runCells(
+    notebook: INotebook,
+    cells: readonly IIndexedCell[],
+    connect: () => Promise<WatchedKernel>,
+    call: ICall
+  ): IStartedRun {
+    const activity = this._activity.notebook(notebook.path);
+    const shown =
+      notebook instanceof OpenNotebook && notebook.panel && notebook;
+    const writer = shown
+      ? undefined
+      : new OutputWriter(this._outputs, () => call.entry.path ?? notebook.path);
+    const steps = cells.map((target): IStep => {
+      const { cell } = target;
+      const mayFail = tagsOf(cell).includes('raises-exception');
+      const step = shown
+        ? new ShownStep(this._executor, shown, cell, mayFail)
+        : closedStep(target, mayFail, writer!);
+      const queued = activity.queue(cell.id, call.agent);
+      return {
+        cellId: cell.id,
+        source: cell.source,
+        mayFail,
+        send: kernel => step.send(kernel),
+        finish: ran => {
+          activity.end(queued);
+          step.finish?.(ran);
+        }
+      };
+    });
+    const run = new Run(steps, true);
+    const finished = run
+      .execute(connect, () => shown && call.awaitUser())
+      .then(() => writer?.close() ?? { saved: false });
+    return { run, finished };
+  }
+
+  /** Runs code in no cell: no execution count, and no effect on queued cells. */
+  runCode(
+    content: Parameters<typeof sendDetached>[1],
+    connect: () => Promise<WatchedKernel>
+  ): { run: Run; finished: Promise<IDetached['reply']> } {
+    let sent: IDetached | undefined;
+    const request = { ...content, store_history: false, stop_on_error: false };
+    const run = new Run(
+      [
+        {
+          source: content.code,
+          send: kernel => (sent = sendDetached(kernel, request))
+        }
+      ],
+      false
+    );
+    const finished = run
+      .execute(connect, () => undefined)
+      .then(() => sent?.reply);
+    return { run, finished };
+  }
+}
+
+function closedStep(
+  { cell, index }: IIndexedCell,
+  mayFail: boolean,
+  writer: OutputWriter
+): Pick<IStep, 'send' | 'finish'> {
+  const { id: cellId, source: code } = cell;
+  let sent: IDetached | undefined;
+  const store = (): void =>
+    writer.put({
+      cellId,
+      index,
+      sourceHash: hashText(code),
+      outputs: sent?.outputs() ?? [],
+      executionCount: sent?.reply?.execution_count ?? null,
+      trusted: true
+    });
+  return {
+    send: kernel => {
+      if (!code.trim()) {
+        const outcome = Promise.resolve({ status: 'ok' as const });
+        return { outcome, outputs: () => [], cancel: () => undefined };
+      }
+      sent = sendDetached(kernel, { code, stop_on_error: !mayFail }, cellId);
+      sent.onUpdate = store;
+      return sent;
+    },
+    finish: ran => ran && store()
+  };
+}

@@ -1,0 +1,111 @@
+import type { CodeCell } from '@jupyterlab/cells';
+import type * as nbformat from '@jupyterlab/nbformat';
+import type { INotebookCellExecutor, KernelError } from '@jupyterlab/notebook';
+
+import { ToolError } from '../core/errors';
+import type { ICell } from '../documents/cell';
+import type { IExecution } from '../documents/notebook';
+import { assertWritable, findCell, nameOf } from '../documents/notebook';
+import type { OpenNotebook } from '../documents/openNotebook';
+import { lossError } from './losses';
+import type { ISent, IStep, Outcome } from './run';
+import type { WatchedKernel } from './watchedKernel';
+
+/** A cell that the user can see. JupyterLab's own executor runs it. */
+export class ShownStep implements IStep {
+  constructor(
+    private _executor: INotebookCellExecutor,
+    private _notebook: OpenNotebook,
+    cell: ICell,
+    readonly mayFail: boolean
+  ) {
+    this.cellId = cell.id;
+    this.source = cell.source;
+  }
+
+  readonly cellId: string;
+  readonly source: string;
+
+  send(kernel: WatchedKernel): ISent {
+    const notebook = this._notebook;
+    const { panel } = notebook;
+    if (!panel || panel.sessionContext.hasNoKernel) {
+      throw lossError(panel ? 'shutDown' : 'closed');
+    }
+    const { cell, index } = findCell(notebook, this.cellId);
+    assertWritable(notebook, cell);
+    if (cell.source !== this.source) {
+      throw new ToolError(
+        'STALE_CELL',
+        `The text of ${nameOf(notebook, cell)} changed while it was queued, so it did not run. Read it, then run it again.`
+      );
+    }
+    assertNotPrompting(kernel);
+    const widget = panel.content.widgets[index] as CodeCell;
+    const { outputs, executionCount } = cell;
+    this._former = { outputs, executionCount, trusted: widget.model.trusted };
+    const executed = this._executor.runCell({
+      cell: widget,
+      notebook: notebook.context.model,
+      notebookConfig: panel.content.notebookConfig,
+      sessionContext: panel.sessionContext,
+      onCellExecuted: () => undefined,
+      onCellExecutionScheduled: () => undefined
+    });
+    const { future } = widget.outputArea;
+    let last: nbformat.IOutput[] = [];
+    const current = (): nbformat.IOutput[] =>
+      (last = widget.isDisposed ? last : widget.model.outputs.toJSON());
+    return {
+      outcome: executed.then(ran => (ran ? OK : takenOver(widget)), failed),
+      outputs: current,
+      cancel: () => future?.dispose()
+    };
+  }
+
+  /** The executor clears a cell as it queues it. One that never ran gets that back. */
+  finish(ran: boolean): void {
+    const notebook = this._notebook;
+    if (!ran && this._former && !notebook.context.isDisposed) {
+      const index = notebook.cells.findIndex(({ id }) => id === this.cellId);
+      if (index >= 0 && notebook.cells[index].outputs.length === 0) {
+        notebook.setExecution(index, this._former);
+      }
+    }
+    this._former = undefined;
+  }
+
+  private _former?: IExecution;
+}
+
+const OK: Outcome = { status: 'ok' };
+
+function failed(error: Partial<KernelError>): Outcome {
+  if (!('errorName' in error)) {
+    throw error as Error;
+  }
+  const { errorName, errorValue = '' } = error;
+  // A reply that is not an error, and so has no name, is the kernel's abort.
+  return errorName === undefined
+    ? { status: 'aborted' }
+    : { status: 'error', errorName, errorValue };
+}
+
+function takenOver(widget: CodeCell): never {
+  const what = widget.isDisposed ? 'deleted or moved' : 'ran or cleared';
+  throw new ToolError(
+    'ABORTED',
+    `The user ${what} the cell during the run. The kernel may still be running it; interrupt_kernel stops it.`
+  );
+}
+
+/** The executor would open a dialog for this. */
+function assertNotPrompting(kernel: WatchedKernel): void {
+  if (kernel.requests.open.some(request => request.prompt !== undefined)) {
+    throw new ToolError(
+      'KERNEL_UNAVAILABLE',
+      'The kernel is waiting for the user to answer input() in a cell. Ask them to, or call interrupt_kernel.'
+    );
+  }
+  kernel.connection.removeInputGuard();
+}

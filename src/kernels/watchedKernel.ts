@@ -1,0 +1,93 @@
+import type { Kernel } from '@jupyterlab/services';
+import { PromiseDelegate } from '@lumino/coreutils';
+
+import { unlessAborted, within } from '../core/async';
+import { hasCode } from '../core/errors';
+import { couldNotBe } from './kernelErrors';
+import type { IHealthOptions } from './health';
+import { Health } from './health';
+import type { ICellAddress } from './requests';
+import { Requests } from './requests';
+import { WidgetStates } from './widgetStates';
+
+const STOP_MS = 3000;
+
+/**
+ * ipykernel drops the requests that it holds when a cell fails, but runs any
+ * that reach it later. This many arrive sooner than the quickest failure ends.
+ */
+const SAFE_BATCH = 10;
+
+export interface IWatchOptions extends IHealthOptions {
+  locate(nativeCellId: string): ICellAddress | undefined;
+}
+
+/** A kernel connection, with what this page knows of its work and health. */
+export class WatchedKernel {
+  constructor(
+    readonly connection: Kernel.IKernelConnection,
+    options: IWatchOptions
+  ) {
+    this.requests = new Requests(connection, id => options.locate(id));
+    this.health = new Health(connection, this.requests, options);
+    this.widgets = new WidgetStates(connection);
+    connection.info.then(
+      ({ implementation }) => {
+        this.batchSize = implementation === 'ipython' ? SAFE_BATCH : 1;
+      },
+      () => undefined
+    );
+  }
+
+  readonly health: Health;
+  readonly requests: Requests;
+  readonly widgets: WidgetStates;
+  /** How many cells may be sent at once without one running after a failure. */
+  batchSize = 1;
+  interruptedAt = 0;
+  /** The runs that are using it or waiting their turn. */
+  users = 0;
+
+  /** Runs send in arrival order. Call `release` once all is sent. */
+  takeTurn(): { turn: Promise<void>; release: () => void } {
+    const turn = this._lastTurn;
+    const released = new PromiseDelegate<void>();
+    this._lastTurn = turn.then(() => released.promise);
+    return { turn, release: () => released.resolve() };
+  }
+
+  /** Resolves with whether the kernel stopped. */
+  async interrupt(): Promise<boolean> {
+    this.interruptedAt = Date.now();
+    await this.connection.interrupt().catch(couldNotBe('interrupted'));
+    const answer = this.connection.requestKernelInfo().catch(() => undefined);
+    return !!(await within(answer, STOP_MS));
+  }
+
+  async restart(): Promise<void> {
+    await this.connection.restart().catch(couldNotBe('restarted'));
+  }
+
+  /** Resolves when a kernel that the agent has just started answers. */
+  async answer(): Promise<void> {
+    const { health } = this;
+    await health.watch(
+      this.ready().then(() => unlessAborted(this.connection.info, health.life))
+    );
+    health.fresh = false;
+  }
+
+  /** Resolves once code sent to the kernel would be run and heard from. */
+  async ready(): Promise<void> {
+    const { health } = this;
+    await unlessAborted(health.ready(), health.life).catch(
+      // Jupyter reports the end of the old kernel more than once.
+      error =>
+        hasCode(error, 'KERNEL_RESTARTED')
+          ? this.ready()
+          : Promise.reject(error as Error)
+    );
+  }
+
+  private _lastTurn = Promise.resolve();
+}

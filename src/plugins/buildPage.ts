@@ -1,0 +1,132 @@
+import type { JupyterFrontEnd } from '@jupyterlab/application';
+import type { INotebookCellExecutor } from '@jupyterlab/notebook';
+
+import type { Activity } from '../activity/activity';
+import type { UserInput } from '../activity/userInput';
+import { AiCommands } from '../bridge/aiCommands';
+import { CommandBridge } from '../bridge/commandBridge';
+import { CommandChecks } from '../bridge/commandChecks';
+import { Folders } from '../bridge/folders';
+import { Opener } from '../bridge/opener';
+import { Restrictions } from '../bridge/restrictions';
+import { Creator } from '../documents/creator';
+import { Focus } from '../documents/focus';
+import { LiveCopies } from '../documents/liveCopies';
+import { NotebookEditor } from '../documents/notebookEditor';
+import { Notebooks } from '../documents/notebooks';
+import type { OpenDocument } from '../documents/openDocument';
+import { OpenDocuments } from '../documents/openDocuments';
+import { RunOutputs } from '../documents/runOutputs';
+import { Storage } from '../documents/storage';
+import { TextFiles } from '../documents/textFiles';
+import { Connections } from '../kernels/connections';
+import { claimKernels } from '../kernels/kernelClaims';
+import { Kernels } from '../kernels/kernels';
+import { Runner } from '../kernels/runner';
+import type { TabChannel } from '../tabs/channel';
+import type { Claims } from '../tabs/claims';
+import { TOOLS } from '../tools';
+import type { ICallBoard, IPage } from '../tools/page';
+
+export interface IPageParts {
+  app: JupyterFrontEnd;
+  activity: Activity;
+  calls: ICallBoard;
+  channel: TabChannel;
+  claims: Claims;
+  executor: INotebookCellExecutor;
+  showsOneDocument: boolean;
+  userInput: UserInput;
+}
+
+/** Builds the parts that tools work with, and joins them. */
+export function buildPage(parts: IPageParts): IPage {
+  const { app, activity, channel, claims, showsOneDocument, userInput } = parts;
+  const { commands, serviceManager } = app;
+  const isLite = !!document.querySelector('[data-jupyter-lite-root]');
+  const storage = new Storage(serviceManager.contents);
+  const open = new OpenDocuments({ storage, claims, userInput });
+  const copies = new LiveCopies(open, claims);
+  const notebooks = new Notebooks(copies, storage);
+  const connections = new Connections(serviceManager, isLite);
+  const kernels = new Kernels(serviceManager, connections, activity);
+  const ai = new AiCommands(commands);
+  const folders = new Folders(ai, storage);
+  const restrictions = new Restrictions(open, notebooks, claims, channel);
+  const shared = {
+    activity,
+    ai,
+    channel,
+    claims,
+    folders,
+    kernels,
+    notebooks,
+    open,
+    restrictions,
+    storage
+  };
+
+  open.added.connect((_, document) => {
+    if (document.kind === 'notebook') {
+      follow(document, notebooks, connections, activity);
+    }
+  });
+  serviceManager.contents.fileChanged.connect(
+    (_, { type, oldValue, newValue }) => {
+      if (type === 'rename' && oldValue?.path && newValue?.path) {
+        notebooks.rename(oldValue.path, newValue.path);
+        activity.rename(oldValue.path, newValue.path);
+      }
+    }
+  );
+  if (isLite) {
+    claimKernels(serviceManager, claims);
+  }
+  return {
+    ...shared,
+    app: {
+      name: isLite ? 'JupyterLite' : app.name,
+      version: app.version,
+      showsOneDocument
+    },
+    bridge: new CommandBridge(
+      commands,
+      TOOLS,
+      restrictions,
+      new CommandChecks(shared)
+    ),
+    calls: parts.calls,
+    creator: new Creator(storage, claims),
+    editor: new NotebookEditor(notebooks, activity, userInput),
+    focus: new Focus(() => app.shell.currentWidget, open, notebooks),
+    opener: new Opener({ ...shared, commands, showsOneDocument }),
+    runner: new Runner(
+      parts.executor,
+      new RunOutputs(notebooks, claims, channel),
+      activity
+    ),
+    textFiles: new TextFiles(copies, storage)
+  };
+}
+
+/** Keeps track of an open notebook's runs, whoever starts them, and of its ids. */
+function follow(
+  document: OpenDocument,
+  notebooks: Notebooks,
+  connections: Connections,
+  activity: Activity
+): void {
+  const { context } = document;
+  connections.follow(context.sessionContext, nativeId => {
+    const cellId = notebooks.of(document).idOf(nativeId);
+    return cellId
+      ? { cellId, activity: activity.notebook(context.path) }
+      : undefined;
+  });
+  void document.loaded.then(() => {
+    // Ids that an agent holds are matched to cells before the user edits any.
+    if (!context.isDisposed && notebooks.knows(context.path)) {
+      notebooks.of(document);
+    }
+  });
+}

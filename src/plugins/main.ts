@@ -1,0 +1,133 @@
+import type {
+  JupyterFrontEnd,
+  JupyterFrontEndPlugin
+} from '@jupyterlab/application';
+import { ILabShell } from '@jupyterlab/application';
+import { PageConfig } from '@jupyterlab/coreutils';
+import {
+  IDocumentManager,
+  IDocumentWidgetOpener
+} from '@jupyterlab/docmanager';
+import type { IDocumentWidget } from '@jupyterlab/docregistry';
+import { INotebookCellExecutor } from '@jupyterlab/notebook';
+import { ISettingRegistry } from '@jupyterlab/settingregistry';
+import type { ReadonlyJSONObject } from '@lumino/coreutils';
+
+import { Activity } from '../activity/activity';
+import { UserInput } from '../activity/userInput';
+import { CallBoard } from '../calls/board';
+import { DEFAULT_AGENT } from '../calls/caller';
+import { CallTable } from '../calls/callTable';
+import { Dialogs } from '../calls/dialogs';
+import { Dispatcher } from '../calls/dispatcher';
+import { ToolRegistry } from '../calls/registry';
+import { Router } from '../calls/router';
+import { followSettingTools } from '../calls/settingTools';
+import { setServerToken } from '../core/secrets';
+import { commandOf } from '../guardrails/actions';
+import type { IPolicy } from '../guardrails/policy';
+import { TabChannel } from '../tabs/channel';
+import { Claims } from '../tabs/claims';
+import { IWebMCPRegistry } from '../tokens';
+import { TOOLS } from '../tools';
+import { serveSearches } from '../tools/documentSearch';
+import { Registration } from '../webmcp/registration';
+import { buildPage } from './buildPage';
+import { IWebMCPServices } from './services';
+import { PLUGIN_ID, SettingsLoader } from './settingsLoader';
+
+export const mainPlugin: JupyterFrontEndPlugin<IWebMCPServices> = {
+  id: PLUGIN_ID,
+  description: 'Registers WebMCP tools that read, edit and run notebooks.',
+  autoStart: true,
+  provides: IWebMCPServices,
+  requires: [IDocumentManager, IDocumentWidgetOpener, INotebookCellExecutor],
+  // One settings file that does not parse takes the whole registry down.
+  optional: [ISettingRegistry, ILabShell],
+  activate
+};
+
+export const registryPlugin: JupyterFrontEndPlugin<IWebMCPRegistry> = {
+  id: 'jupyter-webmcp:registry',
+  description: 'Lets other extensions add tools.',
+  provides: IWebMCPRegistry,
+  requires: [IWebMCPServices],
+  activate: (_app, services: IWebMCPServices) => services.registry
+};
+
+function activate(
+  app: JupyterFrontEnd,
+  documentManager: IDocumentManager,
+  opener: IDocumentWidgetOpener,
+  executor: INotebookCellExecutor,
+  settingRegistry: ISettingRegistry | null,
+  labShell: ILabShell | null
+): IWebMCPServices {
+  setServerToken(app.serviceManager.serverSettings.token);
+  const scope = new URL(PageConfig.getBaseUrl(), location.href).pathname;
+  const claims = new Claims(scope);
+  const channel = new TabChannel(scope, claims);
+  const activity = new Activity(scope);
+  const userInput = new UserInput();
+  const settings = new SettingsLoader(settingRegistry, channel);
+  const policy = (): IPolicy => settings.policy;
+  const calls = new CallTable();
+  const dialogs = new Dialogs(calls, userInput);
+  const router = new Router(claims, channel);
+  const registry = new ToolRegistry();
+  const page = buildPage({
+    app,
+    activity,
+    calls: new CallBoard(calls, dialogs, router, policy),
+    channel,
+    claims,
+    executor,
+    showsOneDocument: !labShell,
+    userInput
+  });
+  serveSearches(page);
+
+  opener.opened.connect((_, widget) => page.open.track(widget));
+  for (const widget of app.shell.widgets('main')) {
+    if (documentManager.contextForWidget(widget)) {
+      page.open.track(widget as IDocumentWidget);
+    }
+  }
+
+  const refreshTools = followSettingTools(
+    registry,
+    policy,
+    app.commands,
+    page.bridge
+  );
+  settings.changed.connect(() => {
+    refreshTools();
+    activity.announce();
+  });
+  const ready = Promise.all([settings.load(), app.restored]);
+  const dispatcher = new Dispatcher({
+    activity,
+    calls,
+    dialogs,
+    page,
+    policy,
+    ready,
+    registry,
+    router
+  });
+
+  for (const tool of TOOLS) {
+    app.commands.addCommand(commandOf(tool.name), {
+      label: tool.title,
+      caption: tool.description,
+      describedBy: () => ({
+        args: tool.arguments.schema() as unknown as ReadonlyJSONObject
+      }),
+      execute: async args =>
+        (await dispatcher.call(tool.name, args, { agent: DEFAULT_AGENT }))
+          .result
+    });
+  }
+  new Registration(registry, dispatcher, activity).start();
+  return { activity, dispatcher, page, policy, registry };
+}

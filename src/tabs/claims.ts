@@ -1,0 +1,94 @@
+import { KeyedQueue } from '../core/async';
+import { tabId } from './tabId';
+
+/** A tab's statement that it holds a document or a kernel. */
+export interface IClaim {
+  tab: string;
+  kind: 'tab' | 'document' | 'kernel';
+  /** A path or a kernel id. */
+  key: string;
+  dirty?: boolean;
+  /** When the stored file that this copy came from was written. */
+  modified?: string;
+}
+
+/**
+ * Who holds what among the tabs of one Jupyter in this browser.
+ *
+ * A claim is the name of a Web Lock, so it ends with its tab. An insecure
+ * origin has no Web Locks, and there each tab stands alone.
+ */
+export class Claims {
+  /** `scope` tells apart the Jupyters that share an origin. */
+  constructor(scope: string) {
+    this._prefix = `jupyter-webmcp ${scope} `;
+    this.hold({ kind: 'tab', key: '' });
+  }
+
+  /** Holds a claim until the returned function is called. */
+  hold(claim: Omit<IClaim, 'tab'>): () => void {
+    let release = (): void => undefined;
+    const released = new Promise<void>(resolve => (release = resolve));
+    const name = this._name({ tab: tabId, ...claim });
+    void this._locks?.request(name, { mode: 'shared' }, () => released);
+    return release;
+  }
+
+  async all(): Promise<IClaim[]> {
+    const held = (await this._locks?.query())?.held ?? [];
+    return held
+      .map(lock => lock.name ?? '')
+      .filter(name => name.startsWith(`${this._prefix}{`))
+      .map(name => JSON.parse(name.slice(this._prefix.length)) as IClaim);
+  }
+
+  /** The other tab that has the live copy of `key`, if this one does not. */
+  async holderOf(key: string): Promise<string | undefined> {
+    const tab = (await this.all())
+      .filter(claim => claim.kind !== 'tab' && claim.key === key)
+      .sort(byRightToHold)
+      .at(0)?.tab;
+    return tab === tabId ? undefined : tab;
+  }
+
+  async isOpen(tab: string): Promise<boolean> {
+    return (await this.all()).some(claim => claim.tab === tab);
+  }
+
+  /** Calls `listener` when `tab` closes or reloads, unless aborted first. */
+  whenClosed(tab: string, signal: AbortSignal, listener: () => void): void {
+    this._locks
+      ?.request(this._name({ tab, kind: 'tab', key: '' }), { signal }, listener)
+      .catch(() => undefined);
+  }
+
+  /** Runs `job` while no other job, in any tab, uses that stored file. */
+  exclusive<T>(path: string, job: () => Promise<T>): Promise<T> {
+    return this._queue.run(path, async () =>
+      this._locks
+        ? await this._locks.request(`${this._prefix}file ${path}`, job)
+        : await job()
+    );
+  }
+
+  private _name(claim: IClaim): string {
+    return this._prefix + JSON.stringify(claim);
+  }
+
+  private _locks = navigator.locks as LockManager | undefined;
+  private _prefix: string;
+  private _queue = new KeyedQueue();
+}
+
+/** A document before a kernel, then unsaved work, the newer file, this tab. */
+function byRightToHold(a: IClaim, b: IClaim): number {
+  const prefer = (test: (claim: IClaim) => unknown): number =>
+    Number(!!test(b)) - Number(!!test(a));
+  return (
+    prefer(claim => claim.kind === 'document') ||
+    prefer(claim => claim.dirty) ||
+    (b.modified ?? '').localeCompare(a.modified ?? '') ||
+    prefer(claim => claim.tab === tabId) ||
+    a.tab.localeCompare(b.tab)
+  );
+}

@@ -1,0 +1,101 @@
+import type { Fields } from '../core/errors';
+import { accessOf } from '../documents/notebook';
+import type { OpenDocument } from '../documents/openDocument';
+import type { IPolicy } from '../guardrails/policy';
+import { tabId } from '../tabs/tabId';
+import { within } from '../core/async';
+import type { IPage } from './page';
+import { defineTool } from './tool';
+
+/** The rest of the context is worth having while the server is away. */
+const KERNELS_MS = 3000;
+
+const ONE_DOCUMENT =
+  'This page shows one document. The tools reach every other one by path, with no need to open it.';
+
+export const getContext = defineTool({
+  name: 'get_context',
+  title: 'Get context',
+  description:
+    'What the user has open and selected, plus kernels, dialogs, pending calls and the owner\'s limits. Use it when the user says "this" or "here"; with a known path, skip it.',
+  effect: 'read',
+  arguments: {},
+  async handler(_args, { policy }, page) {
+    const { name, version, showsOneDocument } = page.app;
+    const [kernels, specs, claims] = await Promise.all([
+      within(page.ai.listKernels(), KERNELS_MS),
+      within(page.ai.listKernelSpecs(), KERNELS_MS),
+      page.claims.all(),
+      within(page.kernels.refresh(), KERNELS_MS)
+    ]);
+    const elsewhere = claims.filter(
+      ({ kind, key, tab }) =>
+        kind === 'document' && tab !== tabId && !page.open.at(key).length
+    );
+    return {
+      app: { name, version },
+      note: showsOneDocument ? ONE_DOCUMENT : undefined,
+      documents: [
+        ...page.open.all.map(document => describeDocument(document, page)),
+        ...elsewhere.map(({ key, dirty }) => ({
+          path: key,
+          dirty,
+          otherTab: true
+        }))
+      ],
+      ...page.focus.describe(),
+      kernels: kernels?.map(({ id, name, execution_state }) => ({
+        id,
+        name,
+        state: execution_state,
+        notebookPath: page.kernels.knownNotebookOf(id)
+      })),
+      kernelspecs: specs?.kernelspecs.map(({ name, language }) => ({
+        name,
+        language
+      })),
+      dialogs: page.calls.dialogs(),
+      pending: page.calls.pending(),
+      limits: limitsOf(policy)
+    };
+  }
+});
+
+function describeDocument(document: OpenDocument, page: IPage): Fields {
+  const { path, model, isReady } = document.context;
+  const fields = { path, type: document.kind, dirty: model.dirty };
+  if (document.kind !== 'notebook' || !isReady) {
+    return { ...fields, loading: isReady ? undefined : true };
+  }
+  const notebook = page.notebooks.of(document);
+  if (accessOf(notebook) === 'none') {
+    return { path, type: document.kind };
+  }
+  const { lastRun } = page.activity.notebook(path);
+  const cell = notebook.cells.find(({ id }) => id === lastRun?.cellId);
+  return {
+    ...fields,
+    cellCount: notebook.cells.length,
+    readOnly: accessOf(notebook) === 'read' || undefined,
+    lastRun:
+      cell && accessOf(notebook, cell) !== 'none'
+        ? { cellId: notebook.ids.shorten(cell.id), status: lastRun?.status }
+        : undefined
+  };
+}
+
+function limitsOf(policy: IPolicy): Fields {
+  const { execution, reviewEdits, executionTimeout, maxResultLength } = policy;
+  const lists = (
+    ['disabledTools', 'blockedCommands', 'allowedCommands'] as const
+  )
+    .filter(key => policy[key].length)
+    .map(key => [key, policy[key]] as const);
+  return {
+    execution,
+    reviewEdits,
+    executionTimeout,
+    maxResultLength,
+    ...Object.fromEntries(lists)
+  };
+}

@@ -1,0 +1,57 @@
+import type { IListedEntry } from '../bridge/aiCommands';
+import { isFolder } from '../bridge/folders';
+import type { Fields } from '../core/errors';
+import { ignore } from '../core/errors';
+import { LIMITS, megabytes } from '../core/limits';
+import { jsonBytes } from '../core/text';
+import { searchLiveCopy } from './documentSearch';
+import type { IPage } from './page';
+
+const AT_ONCE = 4;
+
+/** A page of the entries, from `offset` on, that hold `search`. */
+export async function searchFolder(
+  all: IListedEntry[],
+  offset: number,
+  search: string,
+  budget: number,
+  page: IPage
+): Promise<Fields> {
+  const entries: Fields[] = [];
+  let bytes = 0;
+  let tooLarge = 0;
+  const result = (nextOffset?: number): Fields => ({
+    entries,
+    nextOffset,
+    note: tooLarge
+      ? `${tooLarge} files over ${megabytes(LIMITS.searchFileBytes)} were not searched.`
+      : undefined
+  });
+  const searchEntry = async (
+    entry: IListedEntry
+  ): Promise<Fields | undefined> => {
+    if (entry.size > LIMITS.searchFileBytes) {
+      tooLarge++;
+      return undefined;
+    }
+    const found = isFolder(entry)
+      ? undefined
+      : await searchLiveCopy(entry.path, search, page).catch(
+          ignore('NOT_FOUND', 'UNREADABLE', 'BLOCKED', 'CONFLICT')
+        );
+    return found && { path: entry.path, type: entry.type, ...found };
+  };
+  for (let start = offset; start < all.length; start += AT_ONCE) {
+    const batch = await Promise.all(
+      all.slice(start, start + AT_ONCE).map(searchEntry)
+    );
+    for (const [index, found] of batch.entries()) {
+      bytes += found ? jsonBytes(found) : 0;
+      if (bytes > budget && entries.length) {
+        return result(start + index);
+      }
+      entries.push(...(found ? [found] : []));
+    }
+  }
+  return result();
+}

@@ -1,0 +1,47 @@
+import { executeCommand, listAllCommands } from './commands';
+import { getContext } from './context';
+import { listDirectory, listNotebooks } from './directories';
+import { addCell, deleteCell, editCell, editNotebook } from './editing';
+import { createFile, readFile, writeFile } from './files';
+import { describeDataframe, listVariables, runCode } from './kernelCode';
+import {
+  interruptKernel,
+  listKernelspecs,
+  restartKernel
+} from './kernelControl';
+import { createNotebook, openDocument, saveNotebook } from './notebookFiles';
+import { readCell, readNotebook } from './reading';
+import { runAll, runCell } from './running';
+import type { ITool } from './tool';
+import { answerDialog, waitForResult } from './waiting';
+
+/** Every built-in tool. This module also loads in Node, for docs and the manifest. */
+export const TOOLS: readonly ITool[] = [
+  getContext,
+  listAllCommands,
+  executeCommand,
+  answerDialog,
+  waitForResult,
+  openDocument,
+  listDirectory,
+  readFile,
+  writeFile,
+  createFile,
+  createNotebook,
+  readNotebook,
+  readCell,
+  addCell,
+  editCell,
+  deleteCell,
+  runCell,
+  saveNotebook,
+  runCode,
+  interruptKernel,
+  restartKernel,
+  editNotebook,
+  runAll,
+  listNotebooks,
+  listKernelspecs,
+  listVariables,
+  describeDataframe
+];

@@ -1,0 +1,210 @@
+import type { Fields } from '../core/errors';
+import { invalid } from '../core/errors';
+import { mask } from '../core/secrets';
+import { hashText, headAndTail, jsonBytes, pageEnd } from '../core/text';
+import type { ICell } from '../documents/cell';
+import type { IIndexedCell, INotebook } from '../documents/notebook';
+import { notebookHash, visibleCells } from '../documents/notebook';
+import { outline } from '../render/outline';
+import type { CellPresenter } from './cellPresenter';
+import type { ILineMatch } from './matching';
+import { matchingLines, textMatcher } from './matching';
+import { shortenOutput, takeFitting } from './paging';
+
+const PREVIEW_LENGTH = 300;
+const FULL_OUTPUT_LENGTH = 8000;
+const OUTLINE_BYTES = 6000;
+/** A first read above this is an outline. The estimate errs on the high side. */
+const FIRST_READ_TOKENS = 3800;
+const LISTED_FAILURES = 20;
+const SEARCH_BYTES = 12_000;
+/** A longer source is given in a search as its matching lines. */
+const SEARCH_SOURCE_LENGTH = 600;
+const LINES_PER_MATCH = 5;
+
+export interface IReadRequest {
+  start?: number;
+  end?: number;
+  search?: string;
+  detail: 'none' | 'preview' | 'full';
+  budget: number;
+}
+
+/** The result of `read_notebook`: a range of cells, a search, or an outline. */
+export function readCells(
+  notebook: INotebook,
+  presenter: CellPresenter,
+  request: IReadRequest
+): Fields {
+  const cellCount = notebook.cells.length;
+  const { start = 0, end = cellCount, search, budget } = request;
+  if (start > cellCount) {
+    throw invalid(
+      `start is past the end: the notebook has ${cellCount} cells.`
+    );
+  }
+  const range = visibleCells(notebook).filter(
+    ({ index }) => index >= start && index < end
+  );
+  const summary = {
+    cellCount,
+    notebookHash: notebookHash(notebook),
+    hiddenCellCount:
+      Math.min(end, cellCount) - start - range.length || undefined
+  };
+  const present = (found: IIndexedCell): Fields | undefined =>
+    search === undefined
+      ? presentCell(found, presenter, request)
+      : presentMatch(found, presenter, search, request);
+  let next: number | undefined;
+  function* presented(): Generator<Fields> {
+    for (const found of range) {
+      const fields = present(found);
+      if (fields) {
+        next = found.index;
+        yield fields;
+      }
+    }
+    next = undefined;
+  }
+  const cells = takeFitting(
+    presented(),
+    search === undefined ? budget : Math.min(budget, SEARCH_BYTES)
+  );
+  const isFirstRead = (request.start ?? request.end ?? search) === undefined;
+  const tooLong = (): boolean =>
+    next !== undefined ||
+    (request.detail !== 'full' &&
+      estimateTokens(JSON.stringify(cells)) > FIRST_READ_TOKENS);
+  return isFirstRead && tooLong()
+    ? { ...summary, ...presentOutline(range, presenter, budget) }
+    : { ...summary, cells, next };
+}
+
+function presentCell(
+  found: IIndexedCell,
+  presenter: CellPresenter,
+  { detail, budget }: IReadRequest
+): Fields {
+  const { cell } = found;
+  const source = mask(cell.source);
+  const output =
+    detail === 'full'
+      ? shortenOutput(
+          presenter.output(cell.outputs),
+          FULL_OUTPUT_LENGTH,
+          budget / 2,
+          source.length
+        ).text
+      : detail === 'preview'
+        ? headAndTail(
+            presenter.output(cell.outputs, true),
+            PREVIEW_LENGTH,
+            () => 'read_cell'
+          )
+        : '';
+  const fields = {
+    sourceHash: hashText(cell.source),
+    source,
+    output: output || undefined
+  };
+  const whole = presenter.cell(found, fields);
+  if (jsonBytes(whole) <= budget) {
+    return whole;
+  }
+  const nextOffset = pageEnd(source, 0, budget / 2);
+  return presenter.cell(found, {
+    sourceHash: nextOffset === source.length ? fields.sourceHash : undefined,
+    source: source.slice(0, nextOffset),
+    nextOffset,
+    note: 'Cut here; read_cell with this offset gives the rest.'
+  });
+}
+
+function presentMatch(
+  found: IIndexedCell,
+  presenter: CellPresenter,
+  search: string,
+  request: IReadRequest
+): Fields | undefined {
+  const { cell } = found;
+  const label = /^(?:In|Out)? ?\[(\d+)\]:?$/.exec(search.trim());
+  if (label) {
+    return cell.executionCount === Number(label[1])
+      ? presentCell(found, presenter, request)
+      : undefined;
+  }
+  const matcher = textMatcher(search);
+  const source = mask(cell.source);
+  const inSource = matchingLines(source, matcher);
+  const inOutput =
+    request.detail === 'none'
+      ? []
+      : matchingLines(presenter.output(cell.outputs), matcher);
+  if (!inSource.length && !inOutput.length) {
+    return undefined;
+  }
+  const text =
+    source.length <= SEARCH_SOURCE_LENGTH
+      ? { sourceHash: hashText(cell.source), source }
+      : { sourceMatches: numbered(inSource) };
+  return presenter.cell(found, { ...text, outputMatches: numbered(inOutput) });
+}
+
+function numbered(matches: ILineMatch[]): string | undefined {
+  const lines = matches
+    .slice(0, LINES_PER_MATCH)
+    .map(({ line, text }) => `${line}: ${text}`);
+  const more = matches.length - lines.length;
+  return (
+    [...lines, ...(more ? [`[… ${more} more: read_cell]`] : [])].join('\n') ||
+    undefined
+  );
+}
+
+function presentOutline(
+  cells: IIndexedCell[],
+  presenter: CellPresenter,
+  budget: number
+): Fields {
+  const rows = cells.map(({ cell, index }) => ({
+    index,
+    id: presenter.id(cell.id),
+    type: cell.type,
+    source: mask(cell.source),
+    errorName: errorNameOf(cell, presenter)
+  }));
+  const failed = rows.filter(row => row.errorName !== undefined);
+  const listed = takeFitting(
+    failed
+      .slice(0, LISTED_FAILURES)
+      .map(({ index, id, errorName }) => ({ index, id, errorName })),
+    budget / 4
+  );
+  return {
+    outline: outline(
+      rows.map(row => ({ ...row, failed: row.errorName !== undefined })),
+      Math.min(OUTLINE_BYTES, budget / 2)
+    ),
+    failedCells: listed.length ? listed : undefined,
+    failedCellCount: failed.length > listed.length ? failed.length : undefined,
+    note: 'Too large to give whole. Pass start and end, or search; start=0 pages through it all.'
+  };
+}
+
+function errorNameOf(
+  cell: ICell,
+  presenter: CellPresenter
+): string | undefined {
+  const error = cell.outputs.find(output => output?.output_type === 'error');
+  return (
+    error && presenter.render.renderError(error.ename as string, '').errorName
+  );
+}
+
+function estimateTokens(text: string): number {
+  return (
+    text.match(/ ?[A-Za-z][a-z]{0,7}|\d{1,3}|[ -/:-@[-`{-~]{1,3}|[^]/g)
+      ?.length ?? 0
+  );
+}

@@ -1,0 +1,41 @@
+import { headAndTail, jsonBytes, largestFitting } from '../core/text';
+
+/** The first items that fit in `budget` bytes; always at least one. */
+export function takeFitting<T>(items: Iterable<T>, budget: number): T[] {
+  const taken: T[] = [];
+  let bytes = 0;
+  for (const item of items) {
+    bytes += jsonBytes(item) + 1;
+    if (bytes > budget && taken.length) {
+      break;
+    }
+    taken.push(item);
+  }
+  return taken;
+}
+
+/**
+ * The start and end of a cell's output, within a length and a size.
+ * `base` is the output's own offset in `read_cell`, or absent with no cell.
+ */
+export function shortenOutput(
+  output: string,
+  maxLength: number,
+  maxBytes: number,
+  base?: number
+): { text: string; nextOffset?: number } {
+  let nextOffset: number | undefined;
+  const cut = (length: number): string => {
+    nextOffset = undefined;
+    return headAndTail(output, length, offset => {
+      nextOffset = (base ?? 0) + offset;
+      return base === undefined
+        ? 'run_code can print a slice'
+        : `read_cell offset=${nextOffset}`;
+    });
+  };
+  const text = cut(
+    largestFitting(maxLength, length => jsonBytes(cut(length)) <= maxBytes)
+  );
+  return { text, nextOffset };
+}

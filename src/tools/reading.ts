@@ -1,0 +1,76 @@
+import * as z from 'zod/mini';
+
+import { invalid } from '../core/errors';
+import { findCell } from '../documents/notebook';
+import { count, flag, name, optional, path } from './arguments';
+import { CellPresenter } from './cellPresenter';
+import { defineTool } from './tool';
+
+export const readNotebook = defineTool({
+  name: 'read_notebook',
+  title: 'Read a notebook',
+  description:
+    'Read cells with their ids, hashes and output previews, unsaved edits included. The notebook need not be open. A large one gives an outline unless you pass start or search; next is the start of the next page.',
+  effect: 'read',
+  standsFor: ['get-notebook-info', 'get-notebook-content'],
+  arguments: {
+    notebookPath: path,
+    start: optional(count, 'Cell index, from 0.'),
+    end: optional(count, 'Exclusive.'),
+    search: optional(
+      name,
+      'Plain text in sources or outputs, or an execution label such as [12].'
+    ),
+    outputs: optional(
+      z.union([z.enum(['none', 'preview', 'full']), flag]),
+      'Default: preview.'
+    )
+  },
+  async handler({ notebookPath, outputs, ...range }, call, page) {
+    if ((range.end ?? Infinity) < (range.start ?? 0)) {
+      throw invalid('end comes before start.');
+    }
+    const [notebook, { readCells }] = await Promise.all([
+      page.notebooks.read(notebookPath),
+      import('./notebookPages')
+    ]);
+    const detail =
+      typeof outputs === 'string'
+        ? outputs
+        : outputs === false
+          ? 'none'
+          : 'preview';
+    const presenter = await CellPresenter.of(notebook, page);
+    return readCells(notebook, presenter, {
+      ...range,
+      detail,
+      budget: call.budget
+    });
+  }
+});
+
+export const readCell = defineTool({
+  name: 'read_cell',
+  title: 'Read a cell',
+  description:
+    'Read one cell with its full output. A long one gives nextOffset.',
+  effect: 'read',
+  standsFor: ['get-cell-info'],
+  arguments: {
+    notebookPath: path,
+    cellId: name,
+    offset: optional(count, 'A nextOffset.')
+  },
+  async handler({ notebookPath, cellId, offset }, call, page) {
+    const [notebook, { cellPage }] = await Promise.all([
+      page.notebooks.read(notebookPath),
+      import('./cellPages')
+    ]);
+    const presenter = await CellPresenter.of(notebook, page);
+    const found = findCell(notebook, cellId);
+    if (!offset) {
+      call.figures = () => presenter.figures(found.cell.outputs, found.cell.id);
+    }
+    return cellPage(found, presenter, offset, call.budget);
+  }
+});
