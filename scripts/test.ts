@@ -1,13 +1,15 @@
-import { ensureChromium } from './lib/chromium';
+import { ensureChromium, NO_CHROMIUM } from './lib/chromium';
 import { buildExtension } from './lib/extension';
 import { installPython } from './lib/python';
-import { runPackage } from './lib/run';
+import { fail, runPackage } from './lib/run';
 
 const args = process.argv.slice(2);
 
 installPython(['lab', 'test']);
 buildExtension();
-ensureChromium();
+if (!ensureChromium()) {
+  fail(NO_CHROMIUM);
+}
 // Arguments pick browser tests, so the unit tests run only without any.
 if (args.length === 0) {
   runPackage('jest/bin/jest.js');

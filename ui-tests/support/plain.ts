@@ -3,6 +3,6 @@ export * from './app';
 export * from './browser';
 export * from './files';
 export * from './notebook';
-export * from './process';
+export * from '../../scripts/lib/service';
 export * from './server';
 export * from './notebookPage';

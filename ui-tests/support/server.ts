@@ -1,10 +1,15 @@
 import { randomBytes } from 'node:crypto';
 import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { delimiter, dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { VENV, venvProgram } from '../../scripts/lib/project';
+import { venvEnv } from '../../scripts/lib/python';
 import { Files } from './files';
-import { freePort, startService, type Service } from './process';
+import {
+  freePort,
+  startService,
+  type Service
+} from '../../scripts/lib/service';
 
 export const PLUGIN_ID = 'jupyter-webmcp:plugin';
 
@@ -44,10 +49,8 @@ export function temporaryFolder(): string {
 
 /** An environment in which Jupyter keeps all of its state under `home`. */
 export function isolatedEnv(home: string, venv = VENV): Record<string, string> {
-  const bin = dirname(venvProgram('python', venv));
   return {
-    ...process.env,
-    PATH: `${bin}${delimiter}${process.env.PATH}`,
+    ...venvEnv(venv),
     IPYTHONDIR: join(home, 'ipython'),
     JUPYTER_CONFIG_DIR: join(home, 'config'),
     JUPYTER_DATA_DIR: join(home, 'data'),

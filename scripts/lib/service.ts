@@ -4,14 +4,18 @@ import { createServer, type AddressInfo } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
 
 export interface Service {
-  /** All that the process has printed. */
+  /** All that the process has printed, unless `stdio` sends it elsewhere. */
   log(): string;
+  ended: Promise<unknown>;
   stop(): Promise<void>;
 }
 
-export async function freePort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
+/** The preferred loopback port if it is free, or else any free one. */
+export async function freePort(preferred = 0): Promise<number> {
+  const server = createServer().listen(preferred, '127.0.0.1');
+  await once(server, 'listening').catch(() =>
+    once(server.listen(0, '127.0.0.1'), 'listening')
+  );
   const { port } = server.address() as AddressInfo;
   await once(server.close(), 'close');
   return port;
@@ -23,12 +27,12 @@ export async function startService(
   readyUrl: string,
   options: SpawnOptions = {}
 ): Promise<Service> {
-  const child = spawn(program, args, { ...options, stdio: 'pipe' });
+  const child = spawn(program, args, options);
   let log = '';
   let running = true;
-  child.stdout.on('data', chunk => (log += chunk));
-  child.stderr.on('data', chunk => (log += chunk));
-  const terminate = () => void child.kill();
+  child.stdout?.on('data', chunk => (log += chunk));
+  child.stderr?.on('data', chunk => (log += chunk));
+  const terminate = (): void => void child.kill();
   process.once('exit', terminate);
   const ended = once(child, 'exit')
     .catch(error => (log += error))
@@ -45,6 +49,7 @@ export async function startService(
   }
   return {
     log: () => log,
+    ended,
     async stop() {
       terminate();
       const force = setTimeout(() => child.kill('SIGKILL'), 15_000);
@@ -52,6 +57,17 @@ export async function startService(
       clearTimeout(force);
     }
   };
+}
+
+/** Keeps a script serving until the service ends, or until it is told to stop. */
+export async function serveUntilStopped(service: Service): Promise<never> {
+  const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'].map(
+    signal => new Promise(resolve => process.on(signal, resolve))
+  );
+  const stopped = Promise.race(signals).then(() => 0);
+  const code = await Promise.race([stopped, service.ended.then(() => 1)]);
+  await service.stop();
+  process.exit(code);
 }
 
 function answers(url: string): Promise<boolean> {

@@ -1,0 +1,82 @@
+import { randomBytes } from 'node:crypto';
+import { cpSync, existsSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { buildExtension } from './lib/extension';
+import { openBrowser } from './lib/openBrowser';
+import { CACHE, DEMO, ROOT, venvProgram } from './lib/project';
+import { installPython, venvEnv } from './lib/python';
+import { fail } from './lib/run';
+import { freePort, serveUntilStopped, startService } from './lib/service';
+
+const WORK = join(ROOT, 'work');
+
+/** The folder to serve, and the page to open in it. */
+function destination([folder, ...rest]: string[]): [string, string] {
+  if (rest.length > 0 || folder?.startsWith('-')) {
+    fail('Usage: npm start [-- FOLDER]');
+  }
+  if (folder) {
+    // npm runs scripts in the checkout, wherever the user typed the command.
+    const path = resolve(process.env.INIT_CWD ?? '.', folder);
+    return statSync(path, { throwIfNoEntry: false })?.isDirectory()
+      ? [path, 'lab']
+      : fail(`${path} is not a folder.`);
+  }
+  if (!existsSync(WORK)) {
+    cpSync(DEMO, WORK, { recursive: true });
+  }
+  const hasDemo = existsSync(join(WORK, 'welcome.ipynb'));
+  return [WORK, hasDemo ? 'lab/tree/welcome.ipynb' : 'lab'];
+}
+
+async function start(): Promise<void> {
+  const [folder, page] = destination(process.argv.slice(2));
+  installPython(['lab']);
+  buildExtension();
+
+  const port = await freePort(8888);
+  const token = randomBytes(24).toString('hex');
+  const origin = `http://127.0.0.1:${port}`;
+  const server = await startService(
+    [
+      venvProgram('python'),
+      '-m',
+      'jupyterlab',
+      '--no-browser',
+      '--allow-root',
+      '--log-level=ERROR',
+      '--ServerApp.ip=127.0.0.1',
+      `--ServerApp.port=${port}`,
+      '--ServerApp.port_retries=0',
+      `--ServerApp.root_dir=${folder}`
+    ],
+    `${origin}/api`,
+    {
+      cwd: ROOT,
+      stdio: ['ignore', 'inherit', 'inherit'],
+      env: {
+        ...venvEnv(),
+        JUPYTER_TOKEN: token,
+        JUPYTERLAB_WORKSPACES_DIR: join(CACHE, 'workspaces')
+      }
+    }
+  );
+  const stopped = serveUntilStopped(server);
+
+  const url = `${origin}/${page}?token=${token}`;
+  console.log(`
+JupyterLab is serving ${folder} at
+    ${url}
+
+To connect an agent, add one of these commands to it as an MCP server (docs/clients.md).
+
+Through the connector, which works with any browser:
+    ${venvProgram('jupyter')} webmcp
+
+${await openBrowser(url)}
+
+Press Ctrl+C to stop.`);
+  await stopped;
+}
+
+start().catch((error: Error) => fail(error.message));
