@@ -1,0 +1,71 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import manifest from '../../package.json';
+import { ensureChromium, NO_CHROMIUM, ROOT_FLAGS } from './chromium';
+import { CACHE } from './project';
+import { freePort, startService } from './service';
+
+const USUAL_DEBUGGING_PORT = 9222;
+
+/**
+ * Opens a page in Chromium with WebMCP on, until this script ends, and returns
+ * what to tell the user about connecting a bridge to it.
+ */
+export async function openBrowser(url: string): Promise<string> {
+  const { DISPLAY, WAYLAND_DISPLAY } = process.env;
+  if (process.platform === 'linux' && !DISPLAY && !WAYLAND_DISPLAY) {
+    return withoutBrowser('There is no display, so no browser was opened.');
+  }
+  const chromium = ensureChromium();
+  if (!chromium) {
+    return withoutBrowser(NO_CHROMIUM);
+  }
+  try {
+    const endpoint = await launch(chromium, url);
+    return `Through a WebMCP bridge to the browser that has just opened:\n${bridges(endpoint)}`;
+  } catch (error) {
+    return withoutBrowser(`The browser did not start. ${String(error)}`);
+  }
+}
+
+async function launch(chromium: string, url: string): Promise<string> {
+  // A profile serves one browser at a time, so each server has its own.
+  const profile = join(CACHE, `browser-${new URL(url).port}`);
+  mkdirSync(profile, { recursive: true, mode: 0o700 });
+  // Any user can read a command line, so the URL and its token go in a file.
+  const redirect = join(profile, 'open.html');
+  writeFileSync(redirect, `<meta http-equiv="refresh" content="0;url=${url}">`);
+
+  const port = await freePort(USUAL_DEBUGGING_PORT);
+  const endpoint = `http://127.0.0.1:${port}`;
+  await startService(
+    [
+      chromium,
+      '--enable-features=WebMCP',
+      `--user-data-dir=${profile}`,
+      `--remote-debugging-port=${port}`,
+      '--no-first-run',
+      '--no-default-browser-check',
+      ...ROOT_FLAGS,
+      pathToFileURL(redirect).href
+    ],
+    `${endpoint}/json/version`
+  );
+  return endpoint;
+}
+
+function withoutBrowser(reason: string): string {
+  return `Through a WebMCP bridge. ${reason}
+  Open the URL in a Chrome started with
+    --enable-features=WebMCP --remote-debugging-port=${USUAL_DEBUGGING_PORT} --user-data-dir=FOLDER
+  and then use
+${bridges(`http://127.0.0.1:${USUAL_DEBUGGING_PORT}`)}`;
+}
+
+function bridges(endpoint: string): string {
+  const { devDependencies: versions } = manifest;
+  return `    npx -y @playwright/mcp@${versions['@playwright/mcp']} --cdp-endpoint=${endpoint} --timeout-settle=0 --redact-url-params=token
+  or
+    npx -y chrome-devtools-mcp@${versions['chrome-devtools-mcp']} --browserUrl=${endpoint} --categoryExperimentalWebmcp`;
+}
