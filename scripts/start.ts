@@ -45,6 +45,7 @@ async function start(): Promise<void> {
       '--no-browser',
       '--allow-root',
       '--log-level=ERROR',
+      '--LabApp.log_level=ERROR',
       '--ServerApp.ip=127.0.0.1',
       `--ServerApp.port=${port}`,
       '--ServerApp.port_retries=0',

@@ -46,7 +46,12 @@ export function buildLiteSite(
     rmSync(join(liteDir, '.jupyterlite.doit.db'), { force: true });
     run(
       venvProgram('jupyter-lite', LITE_VENV),
-      ['build', `--contents=${DEMO}`, `--output-dir=${site}`, '--no-sourcemaps'],
+      [
+        'build',
+        `--contents=${DEMO}`,
+        `--output-dir=${site}`,
+        '--no-sourcemaps'
+      ],
       { cwd: liteDir, stdio: ['ignore', 'ignore', 'inherit'] }
     );
   });

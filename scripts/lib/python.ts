@@ -22,8 +22,8 @@ export function installPython(extras: string[], venv = VENV): void {
   if (!existsSync(venvProgram('pip', venv))) {
     run(findPython(), ['-m', 'venv', venv]);
   }
-  const stamp = join(venv, `.installed-${extras.join('-')}`);
-  whenChanged(stamp, ['pyproject.toml', 'jupyter-config'], () => {
+  const stamps = extras.map(extra => join(venv, `.installed-${extra}`));
+  whenChanged(stamps, ['pyproject.toml', 'jupyter-config'], () => {
     console.log(`Installing the Python packages (${extras.join(', ')})`);
     // pip would remove the last install's files through the link.
     rmSync(served, { recursive: true, force: true });
@@ -51,6 +51,8 @@ function findPython(): string {
   const { PYTHON } = process.env;
   return (
     (PYTHON ? [PYTHON] : ['python3', 'python', 'py']).find(isRecent) ??
-    fail('Python 3.10 or later is needed. Install it, or set PYTHON to its path.')
+    fail(
+      'Python 3.10 or later is needed. Install it, or set PYTHON to its path.'
+    )
   );
 }

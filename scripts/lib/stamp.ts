@@ -13,21 +13,26 @@ import { ROOT } from './project';
 
 /**
  * Takes a step unless it has already succeeded with the same input files and
- * folders. Keep `stamp` inside what the step makes, so both go together.
+ * folders. Keep the stamps inside what the step makes, so both go together.
  */
 export function whenChanged(
-  stamp: string,
+  stamp: string | string[],
   inputs: string[],
   step: () => void
 ): void {
+  const stamps = [stamp].flat();
   const digest = digestOf(inputs);
-  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) {
+  const isCurrent = (file: string): boolean =>
+    existsSync(file) && readFileSync(file, 'utf8') === digest;
+  if (stamps.every(isCurrent)) {
     return;
   }
-  rmSync(stamp, { force: true });
+  stamps.forEach(file => rmSync(file, { force: true }));
   step();
-  mkdirSync(dirname(stamp), { recursive: true });
-  writeFileSync(stamp, digest);
+  for (const file of stamps) {
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, digest);
+  }
 }
 
 function digestOf(inputs: string[]): string {

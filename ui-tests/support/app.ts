@@ -17,6 +17,23 @@ export interface OpenOptions {
   waitForTools?: boolean;
 }
 
+export interface Agent {
+  call(tool: string, args: object): Promise<Result>;
+}
+
+/** Follows a pending result to the final one. */
+export async function settle(
+  agent: Agent,
+  first: Result | Promise<Result>
+): Promise<Result> {
+  let result = await first;
+  while (result.status === 'pending') {
+    const { pendingId } = result;
+    result = await agent.call('wait_for_result', { pendingId });
+  }
+  return result;
+}
+
 /** A Jupyter page, as an agent (`call`) and as its user (`open`, `page`) see it. */
 export class App {
   constructor(readonly page: Page) {}
@@ -68,14 +85,8 @@ export class App {
     return result;
   }
 
-  /** Follows a pending result to the final one. */
-  async settle(first: Result | Promise<Result>): Promise<Result> {
-    let result = await first;
-    while (result.status === 'pending') {
-      const { pendingId } = result;
-      result = await this.call('wait_for_result', { pendingId });
-    }
-    return result;
+  settle(first: Result | Promise<Result>): Promise<Result> {
+    return settle(this, first);
   }
 
   /** Opens a document as its user would, and waits for it and for its kernel. */
