@@ -1,3 +1,4 @@
+import { Dialog } from '@jupyterlab/apputils';
 import type { CommandRegistry } from '@lumino/commands';
 import { PromiseDelegate } from '@lumino/coreutils';
 
@@ -6,7 +7,6 @@ import type { Fields } from '../core/errors';
 import { ToolError } from '../core/errors';
 import type { Notebooks } from '../documents/notebooks';
 import type { OpenDocuments } from '../documents/openDocuments';
-import { quietly } from '../documents/quietly';
 import { blocked } from '../guardrails/policy';
 import type { TabChannel } from '../tabs/channel';
 import type { Claims } from '../tabs/claims';
@@ -48,7 +48,7 @@ export class Opener {
   async open(request: IOpenRequest): Promise<Fields> {
     const { open, showsOneDocument } = this._services;
     if (!showsOneDocument) {
-      await quietly(() => this._openHere(request));
+      await this._openHere(request);
     } else if (open.at(request.path).length) {
       window.focus();
     } else {
@@ -64,17 +64,19 @@ export class Opener {
   }: IOpenRequest): Promise<void> {
     const { ai, commands, open } = this._services;
     const failed = new PromiseDelegate<void>();
-    const watch = (): void =>
-      void open
-        .at(path)
-        .at(0)
-        ?.loaded.then(() => {
-          if (open.at(path).length === 0) {
-            failed.reject(cannotOpen(path));
-          }
+    // A failure to load shows only as a dialog, and the command never returns.
+    const watch = (_: unknown, dialog: Dialog<unknown>): void => {
+      const document = open.at(path).at(0);
+      const isError = !dialog.node.querySelector('.jp-mod-accept');
+      if (document && !document.context.isReady && isError) {
+        queueMicrotask(() => {
+          dialog.reject();
+          document.widgets.forEach(widget => widget.dispose());
+          failed.reject(cannotOpen(path));
         });
-    // The command never returns for a document that fails to load.
-    open.added.connect(watch);
+      }
+    };
+    Dialog.tracker.widgetAdded.connect(watch);
     try {
       // `open-file` leaves an open document where it is, and always starts a kernel.
       const opening =
@@ -85,11 +87,11 @@ export class Opener {
               options: { activate: !background },
               kernelPreference: { shouldStart: false }
             });
-      await Promise.race([opening, failed.promise]);
+      const loaded = opening.then(() => open.at(path).at(0)?.loaded);
+      await Promise.race([loaded, failed.promise]);
     } finally {
-      open.added.disconnect(watch);
+      Dialog.tracker.widgetAdded.disconnect(watch);
     }
-    await open.at(path).at(0)?.loaded;
     if (open.at(path).length === 0) {
       throw cannotOpen(path);
     }
@@ -185,6 +187,6 @@ async function opensWindow(action: () => Promise<unknown>): Promise<boolean> {
 function cannotOpen(path: string): ToolError {
   return new ToolError(
     'UNREADABLE',
-    `Jupyter could not open "${path}": it is not UTF-8 text, or not in the format that its name says.`
+    `Jupyter could not open "${path}": it is not UTF-8 text, or it is a notebook with a byte-order mark, which any edit removes.`
   );
 }
