@@ -26,6 +26,7 @@ export function buildExtension(): void {
   whenChanged(join(LABEXTENSION, '.sources'), SOURCES, () => {
     console.log('Building the extension');
     runPackage('typescript/bin/tsc');
+    runPackage('tsx/dist/cli.mjs', ['scripts/writeManifest.ts']);
     bundleExtension(ROOT);
   });
 }

@@ -1,4 +1,4 @@
-import { delay } from './timing';
+import { delay } from '../core/async';
 import { decodeSvg } from './decode';
 import type { IPicture } from './picture';
 import { isBlank } from './picture';

@@ -1,6 +1,6 @@
 import type * as nbformat from '@jupyterlab/nbformat';
 
-import { within } from './timing';
+import { within } from '../core/async';
 import { copyChart, holdsChart } from './charts';
 import { decodeRaster, decodeSvg } from './decode';
 import type { IImage, IPicture } from './picture';

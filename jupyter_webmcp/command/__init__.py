@@ -1,0 +1,1 @@
+"""`jupyter webmcp`, the stdio MCP server."""

@@ -1,0 +1,158 @@
+"""Finds Jupyter servers and asks each what it offers."""
+
+import asyncio
+import json
+import os
+import ssl
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from jupyter_core.paths import jupyter_runtime_dir
+from tornado.httpclient import AsyncHTTPClient, HTTPClientError, HTTPRequest
+
+from ..protocol import CallFailed, Json
+
+TOKEN_VARIABLE = "JUPYTER_TOKEN"
+LOCAL_SECONDS = 3
+REMOTE_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Server:
+    # The base URL, with a final slash and no token.
+    url: str
+    token: str = field(repr=False)
+    root: str = ""
+    # Where a local server was found.
+    runtime_file: Path | None = None
+    pid: int | None = None
+    # What it answered, or why it cannot be used.
+    status: Json | None = None
+    problem: str | None = None
+
+    def __str__(self) -> str:
+        return f"{self.url} (root {self.root})" if self.root else self.url
+
+    def request(self, endpoint: str, *, websocket: bool = False) -> HTTPRequest:
+        seconds = LOCAL_SECONDS if self.runtime_file else REMOTE_SECONDS
+        base = self.url.replace("http", "ws", 1) if websocket else self.url
+        return HTTPRequest(
+            f"{base}webmcp/{endpoint}",
+            headers={"Authorization": f"token {self.token}"} if self.token else {},
+            connect_timeout=seconds,
+            request_timeout=seconds,
+            # A redirect would carry the token to wherever it points.
+            follow_redirects=False,
+        )
+
+
+def environment_token() -> str:
+    return os.environ.get(TOKEN_VARIABLE, "").strip()
+
+
+def runtime_files() -> list[Path]:
+    return sorted(Path(jupyter_runtime_dir()).glob("jpserver-*.json"))
+
+
+async def find_servers(url: str | None) -> list[Server]:
+    """The server at `url`, or else every local one that answers."""
+    if url:
+        server = Server(url, environment_token())
+        silent = replace(server, problem="does not answer. Check the URL, and that it is running.")
+        return [await _probe(server) or silent]
+    listed = filter(None, map(_read_runtime_file, runtime_files()))
+    return [server for server in await asyncio.gather(*map(_probe, listed)) if server]
+
+
+def best_servers(servers: list[Server], folder: Path) -> list[Server]:
+    """Those with the deepest root that holds `folder`; all of them if no root does."""
+    roots = [(Path(server.root).resolve(), server) for server in servers if server.runtime_file]
+    depths = [(len(root.parts), server) for root, server in roots if folder.is_relative_to(root)]
+    deepest = max((depth for depth, _ in depths), default=0)
+    return [server for depth, server in depths if depth == deepest] or servers
+
+
+def choose_server(servers: list[Server], folder: Path) -> Server:
+    """An unusable server is never passed over, since the next one holds other files."""
+    best = best_servers(servers, folder)
+    if not best:
+        raise CallFailed(
+            f"No Jupyter server is running. Start one with `jupyter lab` in {folder}, "
+            "or give `jupyter webmcp` the --url of a remote one."
+        )
+    if len(best) > 1:
+        raise CallFailed(
+            f"Several Jupyter servers are running, and none is the clear choice for {folder}: "
+            f"{', '.join(map(str, best))}. Stop the others, start the agent in a folder that "
+            "only one of them holds, or give `jupyter webmcp` the --url of one."
+        )
+    if best[0].problem:
+        raise CallFailed(f"The Jupyter server at {best[0]} {best[0].problem}")
+    return best[0]
+
+
+def _read_runtime_file(path: Path) -> Server | None:
+    # Not `list_running_servers`, whose module takes a second to import.
+    from jupyter_server.utils import check_pid
+
+    try:
+        info = json.loads(path.read_bytes())
+        server = Server(info["url"], info["token"], info["root_dir"], path, info["pid"])
+        # Whatever has taken a dead server's port must not be sent its token.
+        return server if check_pid(info["pid"]) else None
+    except (OSError, ValueError, KeyError, TypeError):
+        return None
+
+
+async def _probe(server: Server) -> Server | None:
+    def unusable(problem: str) -> Server:
+        return replace(server, problem=problem)
+
+    if not server.url.startswith(("http://", "https://")):
+        return unusable("listens on a Unix socket. Give --url the address that a browser uses.")
+    if not (server.token.isascii() and server.token.isprintable()):
+        return unusable("cannot be sent its token, which holds characters that no header can.")
+    try:
+        response = await AsyncHTTPClient().fetch(server.request("status"), raise_error=False)
+    except ssl.SSLCertVerificationError as error:
+        return unusable(
+            f"has a certificate that is not trusted ({error.verify_message}). "
+            "Set SSL_CERT_FILE to a file that holds it."
+        )
+    except (OSError, HTTPClientError):
+        return None
+    if response.code in (401, 403):
+        return unusable(_refusal(server))
+    try:
+        status = json.loads(response.body)
+        root, pid = status["root"], status["pid"]
+    except (ValueError, KeyError, TypeError):
+        return unusable(_absence(server, response.code))
+    # Another pid means that the file is an earlier server's, on the same port.
+    return replace(server, root=root, status=status) if server.pid in (None, pid) else None
+
+
+def _refusal(server: Server) -> str:
+    if server.token:
+        source = "its runtime file" if server.runtime_file else TOKEN_VARIABLE
+        return f"refused the token in {source}: it is wrong, or its user may not run code."
+    if server.runtime_file:
+        return (
+            f"has a password but no token. Start it with {TOKEN_VARIABLE} set to a secret; "
+            "the password goes on working."
+        )
+    return f"needs a token. Set {TOKEN_VARIABLE} in the environment of `jupyter webmcp`."
+
+
+def _absence(server: Server, code: int) -> str:
+    install = (
+        "Install jupyter_webmcp in its environment, check `jupyter server extension list`, "
+        "and restart it."
+    )
+    if server.runtime_file:
+        return f"does not have the jupyter_webmcp server extension. {install}"
+    return (
+        f"answered HTTP {code}, and not as jupyter_webmcp does. --url takes the base URL of a "
+        "running server, without /lab or /tree, as in https://hub.example.org/user/NAME/. "
+        f"If that is right: {install}"
+    )

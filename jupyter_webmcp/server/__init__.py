@@ -1,0 +1,1 @@
+"""The Jupyter server extension, which carries calls to a page."""

@@ -1,0 +1,58 @@
+"""Builds the server extension's parts and joins them."""
+
+import asyncio
+import importlib
+import os
+import time
+from collections import defaultdict
+from typing import TYPE_CHECKING
+
+from jupyter_server.extension.application import ExtensionApp
+
+from .asgi import AsgiApp
+from .handlers import AgentHandler, McpHandler, PageHandler, StatusHandler
+from .nodelay import send_kernel_messages_at_once
+from .switchboard import Switchboard
+
+if TYPE_CHECKING:
+    from .http_agents import HttpAgents
+
+
+class WebMCPApp(ExtensionApp):
+    name = "jupyter_webmcp"
+
+    def initialize_settings(self) -> None:
+        assert self.serverapp is not None
+        settings = self.serverapp.web_app.settings
+        started_at = time.monotonic()
+        self.root = os.path.abspath(self.serverapp.root_dir)
+        self.switchboards = defaultdict[str | None, Switchboard](lambda: Switchboard(started_at))
+        self._http_agents: dict[Switchboard, HttpAgents] = {}
+        # Without this a page does not look for the server part at all.
+        settings.setdefault("page_config_data", {})["webmcpConnector"] = True
+        send_kernel_messages_at_once(settings)
+
+    def initialize_handlers(self) -> None:
+        handlers = {
+            "agent": AgentHandler,
+            "mcp": McpHandler,
+            "page": PageHandler,
+            "status": StatusHandler,
+        }
+        self.handlers = [
+            (f"/webmcp/{path}", handler, {"extension": self}) for path, handler in handlers.items()
+        ]
+
+    async def http_agents(self, switchboard: Switchboard) -> AsgiApp:
+        if switchboard not in self._http_agents:
+            # The SDK takes half a second to import, and most servers never need it.
+            module = await asyncio.to_thread(importlib.import_module, ".http_agents", __package__)
+            if switchboard not in self._http_agents:
+                self._http_agents[switchboard] = module.HttpAgents(switchboard)
+        agents = self._http_agents[switchboard]
+        await agents.started.wait()
+        return agents.sessions.handle_request
+
+    async def stop_extension(self) -> None:
+        for agents in list(self._http_agents.values()):
+            await agents.stop()

@@ -1,0 +1,163 @@
+"""The endpoints under `<base>/webmcp/`. Each is guarded like a kernel's socket."""
+
+import asyncio
+import json
+import os
+import time
+from collections.abc import Callable
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeVar
+
+from jupyter_server.auth.decorator import authorized, ws_authenticated
+from jupyter_server.base.handlers import APIHandler, JupyterHandler
+from jupyter_server.base.websocket import WebSocketMixin
+from tornado import web
+from tornado.websocket import WebSocketHandler
+
+from ..protocol import MAX_MESSAGE_BYTES, MAY_HAVE_RUN, CallFailed, Channel, Json
+from .asgi import serve_asgi
+from .owners import owner_of
+from .page import Page
+from .switchboard import Switchboard
+
+if TYPE_CHECKING:
+    from .app import WebMCPApp
+
+Method = TypeVar("Method", bound=Callable[..., object])
+may_execute: Callable[[Method], Method] = authorized("execute", "kernels")
+
+
+class OwnedHandler(JupyterHandler):
+    def initialize(self, extension: "WebMCPApp") -> None:
+        self.extension = extension
+
+    @cached_property
+    def switchboard(self) -> Switchboard:
+        return self.extension.switchboards[owner_of(self)]
+
+
+class StatusHandler(OwnedHandler, APIHandler):
+    # A look for servers must not keep an idle one from being culled.
+    _track_activity = False
+
+    @web.authenticated
+    @may_execute
+    def get(self) -> None:
+        board = self.switchboard
+        status = {
+            "pid": os.getpid(),
+            "root": self.extension.root,
+            "pages": [page.app for page in board.pages],
+            "agents": board.agents,
+            "tools": [tool["name"] for tool in board.tool_list.tools],
+        }
+        self.finish(json.dumps(status))
+
+
+class McpHandler(OwnedHandler, APIHandler):
+    """Streamable HTTP."""
+
+    @cached_property
+    def _disconnected(self) -> asyncio.Event:
+        return asyncio.Event()
+
+    @web.authenticated
+    @may_execute
+    async def post(self) -> None:
+        app = await self.extension.http_agents(self.switchboard)
+        await serve_asgi(app, self, self._disconnected)
+
+    get = delete = post
+
+    def on_connection_close(self) -> None:
+        self._disconnected.set()
+
+
+class ChannelHandler(WebSocketMixin, WebSocketHandler, OwnedHandler):
+    @property
+    def max_message_size(self) -> int:
+        return MAX_MESSAGE_BYTES
+
+    def set_default_headers(self) -> None:
+        """Jupyter's page headers mean nothing on a websocket."""
+
+    @ws_authenticated
+    @may_execute
+    async def get(self) -> None:
+        await super().get()
+
+    def open(self) -> None:
+        super().open()
+        self.set_nodelay(True)
+        self.channel = Channel(self.write_message)
+
+    def on_message(self, message: str | bytes) -> None:
+        try:
+            self.receive(json.loads(message))
+        except (ValueError, KeyError, TypeError):
+            self.close(1008, "Not a jupyter-webmcp message")
+
+    def receive(self, message: Json) -> None:
+        raise NotImplementedError
+
+
+class PageHandler(ChannelHandler):
+    page: Page | None = None
+
+    def receive(self, message: Json) -> None:
+        if self.page is None:
+            self.page = Page(self.channel, message)
+            self.switchboard.add_page(self.page)
+        elif message["type"] == "answer":
+            self.channel.take_answer(message)
+        elif message["type"] == "tools":
+            self.page.tools = message["tools"]
+            self.switchboard.announce()
+        elif message["type"] == "touched":
+            self.page.touched_at = time.monotonic()
+            self.switchboard.announce()
+
+    def on_close(self) -> None:
+        if self.page:
+            self.switchboard.remove_page(self.page)
+
+
+class AgentHandler(ChannelHandler):
+    """The socket of one `jupyter webmcp` process."""
+
+    def open(self) -> None:
+        super().open()
+        self._requests: dict[int, asyncio.Task[None]] = {}
+        self.switchboard.add_agent_socket(self.channel)
+
+    def receive(self, message: Json) -> None:
+        if message["type"] == "name":
+            self.switchboard.name_agent(self.channel, str(message["name"]))
+        elif message["type"] == "cancel":
+            if request := self._requests.get(message["id"]):
+                request.cancel()
+        else:
+            request = self._requests[message["id"]] = asyncio.create_task(self._answer(message))
+            request.add_done_callback(lambda _: self._requests.pop(message["id"], None))
+
+    async def _answer(self, message: Json) -> None:
+        body: object
+        try:
+            if message["type"] == "waitForPage":
+                body = await self.switchboard.wait_for_page(message["seconds"])
+            else:
+                self.settings["api_last_activity"] = datetime.now(UTC)
+                body = await self.switchboard.call(message["call"])
+        except CallFailed as failure:
+            body = failure.reply()
+        except Exception:
+            self.log.exception("A call could not be carried to the page")
+            cause = "The call could not be carried to the page; Jupyter's log says why."
+            body = CallFailed(f"{cause} {MAY_HAVE_RUN}", "INTERNAL_ERROR").reply()
+        self.channel.send("answer", id=message["id"], body=body)
+
+    def on_close(self) -> None:
+        for request in self._requests.values():
+            request.cancel()
+        self.switchboard.remove_agent(self.channel)

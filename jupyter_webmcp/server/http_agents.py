@@ -1,0 +1,52 @@
+"""The agents of one user that speak streamable HTTP."""
+
+import asyncio
+
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+
+from ..mcp_server import NotebookServer
+from ..protocol import MAX_MESSAGE_BYTES, Call, Json, Reply
+from .switchboard import Switchboard
+
+# HTTP has no connection whose end says that an agent has gone.
+PRESENCE_SECONDS = 15 * 60
+
+
+class HttpAgents:
+    """Each user has an MCP server of their own, so a session id is useless to anyone else."""
+
+    def __init__(self, switchboard: Switchboard) -> None:
+        self.tool_list = switchboard.tool_list
+        self._switchboard = switchboard
+        self._departures: dict[str, asyncio.TimerHandle] = {}
+        self.sessions = StreamableHTTPSessionManager(
+            NotebookServer(self), max_request_body_size=MAX_MESSAGE_BYTES
+        )
+        self.started = asyncio.Event()
+        self._running = asyncio.create_task(self._run())
+
+    def introduce(self, agent: str) -> None:
+        if departure := self._departures.get(agent):
+            departure.cancel()
+        loop = asyncio.get_running_loop()
+        self._departures[agent] = loop.call_later(PRESENCE_SECONDS, self._depart, agent)
+        self._switchboard.name_agent(agent, agent)
+
+    async def tools(self) -> list[Json]:
+        return self.tool_list.tools
+
+    async def call(self, call: Call) -> Reply:
+        return await self._switchboard.call(call)
+
+    async def stop(self) -> None:
+        self._running.cancel()
+        await asyncio.wait([self._running])
+
+    def _depart(self, agent: str) -> None:
+        del self._departures[agent]
+        self._switchboard.remove_agent(agent)
+
+    async def _run(self) -> None:
+        async with self.sessions.run():
+            self.started.set()
+            await asyncio.Future()

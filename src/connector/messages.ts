@@ -1,0 +1,29 @@
+import type { IReply } from '../calls/caller';
+import type { IToolListing } from '../tools/listing';
+
+export interface IAgentCall {
+  name: string;
+  args: unknown;
+  agent: string;
+  /** Seconds that the call has already spent looking for a page. */
+  waited: number;
+}
+
+export interface IAgentReply {
+  text: string;
+  isError: boolean;
+  images: NonNullable<IReply['images']>;
+}
+
+export type FromServer =
+  | { type: 'call'; id: number; call: IAgentCall }
+  | { type: 'cancel'; id: number }
+  | { type: 'ping'; id: number }
+  /** `preferred`: calls come to this page, as the user touched it last. */
+  | { type: 'state'; agents: string[]; preferred: boolean };
+
+export type ToServer =
+  | { type: 'answer'; id: number; body?: IAgentReply }
+  | { type: 'hello'; tab: string; app: string; idleSeconds: number | null }
+  | { type: 'tools'; tools: IToolListing[] }
+  | { type: 'touched' };

@@ -1,0 +1,18 @@
+import type { JupyterFrontEndPlugin } from '@jupyterlab/application';
+import { PageConfig } from '@jupyterlab/coreutils';
+
+import { Connector } from '../connector/connector';
+import { IWebMCPServices } from './services';
+
+export const connectorPlugin: JupyterFrontEndPlugin<void> = {
+  id: 'jupyter-webmcp:connector',
+  description: 'Takes calls from `jupyter webmcp` and from MCP over HTTP.',
+  autoStart: true,
+  requires: [IWebMCPServices],
+  activate: (app, services: IWebMCPServices): void => {
+    // The server extension sets this; without it there is nothing to ask.
+    if (PageConfig.getOption('webmcpConnector') === 'true') {
+      new Connector(app.name, app.serviceManager.serverSettings, services);
+    }
+  }
+};
