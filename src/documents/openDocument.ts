@@ -2,9 +2,9 @@ import type {
   DocumentRegistry,
   IDocumentWidget
 } from '@jupyterlab/docregistry';
+import type { INotebookModel } from '@jupyterlab/notebook';
 import { PromiseDelegate } from '@lumino/coreutils';
 
-import type { UserInput } from '../activity/userInput';
 import { within } from '../core/async';
 import { ignore, ToolError } from '../core/errors';
 import type { Claims } from '../tabs/claims';
@@ -19,7 +19,6 @@ const LONGEST_SAVE_MS = 10_000;
 export interface IDocumentServices {
   storage: Storage;
   claims: Claims;
-  userInput: UserInput;
 }
 
 /** A document whose model is in this page. */
@@ -36,11 +35,7 @@ export class OpenDocument {
     });
     context.pathChanged.connect(claim);
     context.fileChanged.connect(claim);
-    context.model.stateChanged.connect((_, { name }) => {
-      if (name === 'dirty') {
-        claim();
-      }
-    });
+    this._watchEdits(claim);
     context.saveState.connect((_, state) => {
       this._saving?.resolve();
       this._saving = state === 'started' ? new PromiseDelegate() : undefined;
@@ -107,8 +102,7 @@ export class OpenDocument {
   /** Catches up with an agent's write that crossed with the loading. */
   private async _load(): Promise<void> {
     const { context } = this;
-    const { storage, claims, userInput } = this._services;
-    const openedAt = Date.now();
+    const { storage, claims } = this._services;
     await context.ready;
     if (context.model.collaborative) {
       return;
@@ -120,15 +114,37 @@ export class OpenDocument {
           stored &&
           !this._saving &&
           stored.last_modified > (context.contentsModel?.last_modified ?? '');
-        if (
-          stale &&
-          !(context.model.dirty && userInput.lastTypedAt > openedAt)
-        ) {
+        if (stale && !this._edited) {
           await context.revert();
         }
       })
       // The conflict check before each save still protects the file.
       .catch(() => undefined);
+  }
+
+  /** Jupyter's own `dirty` is also set by the kernel's metadata, which is not work. */
+  private _watchEdits(changed: () => void): void {
+    const { context } = this;
+    const model = context.model as Partial<INotebookModel>;
+    const set = (edited: boolean): void => {
+      if (edited !== this._edited) {
+        this._edited = edited;
+        changed();
+      }
+    };
+    let isMetadata = false;
+    model.metadataChanged?.connect((_, { key }) => {
+      isMetadata = key === 'kernelspec' || key === 'language_info';
+    });
+    context.model.contentChanged.connect(() => {
+      set(this._edited || (context.isReady && !isMetadata));
+      isMetadata = false;
+    });
+    context.model.stateChanged.connect((_, { name, newValue }) => {
+      if (name === 'dirty' && !newValue) {
+        set(false);
+      }
+    });
   }
 
   private _claim(): void {
@@ -139,12 +155,13 @@ export class OpenDocument {
       : this._services.claims.hold({
           kind: 'document',
           key: context.path,
-          dirty: context.model.dirty,
+          dirty: this._edited,
           modified: context.contentsModel?.last_modified
         });
     previous();
   }
 
+  private _edited = false;
   private _release = (): void => undefined;
   private _saving?: PromiseDelegate<void>;
 }

@@ -43,6 +43,15 @@ export function storageError(
   if (unreachable) {
     return unreachable;
   }
+  if (
+    error instanceof Error &&
+    /^Modal(Cancel|Duplicate)Error$/.test(error.name)
+  ) {
+    return new ToolError(
+      'CONFLICT',
+      `"${path}" has changed in storage, and was not overwritten. Ask the user which version to keep.`
+    );
+  }
   // JupyterLite's drive throws plain errors.
   if (status === 404 || (!status && /not (find|found)/i.test(message))) {
     return new ToolError('NOT_FOUND', `"${path}" does not exist.`);

@@ -45,7 +45,7 @@ export function buildPage(parts: IPageParts): IPage {
   const { commands, serviceManager } = app;
   const isLite = !!document.querySelector('[data-jupyter-lite-root]');
   const storage = new Storage(serviceManager.contents);
-  const open = new OpenDocuments({ storage, claims, userInput });
+  const open = new OpenDocuments({ storage, claims });
   const copies = new LiveCopies(open, claims);
   const notebooks = new Notebooks(copies, storage);
   const connections = new Connections(serviceManager, isLite);

@@ -104,7 +104,8 @@ function activate(
     refreshTools();
     activity.announce();
   });
-  const ready = Promise.all([settings.load(), app.restored]);
+  // With its settings down, JupyterLab never finishes restoring.
+  const ready = settings.load().then(() => settingRegistry && app.restored);
   const dispatcher = new Dispatcher({
     activity,
     calls,

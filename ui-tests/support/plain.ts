@@ -6,3 +6,4 @@ export * from './notebook';
 export * from '../../scripts/lib/service';
 export * from './server';
 export * from './notebookPage';
+export * from './sweep';

@@ -1,0 +1,116 @@
+import { readFileSync } from 'node:fs';
+
+import { accessIn } from '../access';
+import { assertMayWrite } from '../files';
+import { resolvePolicy } from '../policy';
+
+const { properties } = JSON.parse(readFileSync('schema/plugin.json', 'utf8'));
+const DEFAULTS = Object.fromEntries(
+  Object.entries<any>(properties).map(([key, value]) => [key, value.default])
+);
+
+test('the defaults are valid and hold nothing back', () => {
+  const policy = resolvePolicy(DEFAULTS, {});
+  expect(policy).toMatchObject({
+    execution: 'any',
+    reviewEdits: false,
+    executionTimeout: 20,
+    maxResultLength: 40_000
+  });
+  expect(policy.fault).toBeUndefined();
+  expect([
+    policy.disablesTool('run_cell'),
+    policy.blocksCommand('a:b'),
+    policy.allowsCommand('a:b')
+  ]).toEqual([false, false, true]);
+});
+
+describe('with a floor', () => {
+  const floor = {
+    ...DEFAULTS,
+    disabledTools: ['run_*'],
+    blockedCommands: ['terminal:*'],
+    allowedCommands: ['a:*', 'b:*'],
+    execution: 'cells',
+    reviewEdits: true
+  };
+
+  test('a user cannot loosen it', () => {
+    const policy = resolvePolicy(floor, {
+      ...DEFAULTS,
+      allowedCommands: ['*']
+    });
+    expect(policy).toMatchObject({ execution: 'cells', reviewEdits: true });
+    expect(
+      policy.disablesTool('run_code') && policy.blocksCommand('terminal:open')
+    ).toBe(true);
+    expect(policy.allowsCommand('c:x')).toBe(false);
+    expect(resolvePolicy(floor, DEFAULTS).allowsCommand('c:x')).toBe(false);
+    expect(
+      resolvePolicy(floor, { blockedCommands: ['!terminal:*'] }).blocksCommand(
+        'terminal:open'
+      )
+    ).toBe(true);
+  });
+
+  test('a user can tighten it', () => {
+    const user = {
+      disabledTools: ['write_file'],
+      blockedCommands: ['*:save'],
+      allowedCommands: ['a:*'],
+      execution: 'none'
+    };
+    const policy = resolvePolicy(floor, user);
+    expect(policy.execution).toBe('none');
+    expect(
+      ['run_code', 'write_file'].every(name => policy.disablesTool(name))
+    ).toBe(true);
+    expect(policy.blocksCommand('@scope/package:save')).toBe(true);
+    expect(['a:x', 'b:x'].map(id => policy.allowsCommand(id))).toEqual([
+      true,
+      false
+    ]);
+  });
+});
+
+test.each([
+  [{}, { execution: 'never' }, /user settings: execution must be one of/],
+  [{}, { disabledTool: [] }, /user settings: Unknown: disabledTool/],
+  [
+    { blockedCommands: 'terminal:*' },
+    { blockedCommands: [] },
+    /overrides.json: blockedCommands/
+  ]
+])('overrides %j with settings %j are a fault', (overrides, user, fault) => {
+  expect(resolvePolicy({ ...DEFAULTS, ...overrides }, user).fault).toMatch(
+    fault
+  );
+});
+
+test('an access level that is not understood counts as none', () => {
+  expect(
+    [undefined, {}, { access: 'write' }, { access: 'read' }].map(accessIn)
+  ).toEqual(['write', 'write', 'write', 'read']);
+  for (const stored of [
+    null,
+    'read',
+    [],
+    { access: 'READ' },
+    { access: true },
+    { acess: 'none' }
+  ]) {
+    expect(accessIn(stored)).toBe('none');
+  }
+});
+
+test("Jupyter's settings files cannot be written, and their neighbours can", () => {
+  for (const path of [
+    'x/plugin.jupyterlab-settings',
+    'lab/settings/Overrides.json',
+    'overrides.d/a.json',
+    'page_config.json'
+  ]) {
+    expect(() => assertMayWrite(path)).toThrow(/only the owner/);
+  }
+  expect(() => assertMayWrite('my-overrides.json')).not.toThrow();
+});

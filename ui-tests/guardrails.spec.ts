@@ -1,0 +1,302 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import {
+  expect,
+  Files,
+  openNotebook,
+  PLUGIN_ID,
+  sourcesOf,
+  sweepCommands,
+  test,
+  type App,
+  type Result
+} from './support';
+
+const AI = 'jupyterlab-ai-commands:';
+
+const overrides = (name: string) =>
+  JSON.parse(
+    readFileSync(join(__dirname, `../docs/overrides/${name}.json`), 'utf8')
+  );
+
+const run = (app: App, command_id: string, args?: object) =>
+  app.call('execute_command', { command_id, args });
+
+function expectBlocked(result: Result, reason: string): void {
+  expect(result).toMatchObject({
+    code: 'BLOCKED',
+    error: expect.stringContaining(reason)
+  });
+}
+
+test('a disabled tool is gone at once, and no other tool or command does its job', async ({
+  lab,
+  files
+}) => {
+  const notebookPath = files.writeNotebook('a.ipynb', ['x']);
+  const notebook = await openNotebook(lab, notebookPath);
+  const { sourceHash } = (
+    await lab.ok('read_cell', { notebookPath, cellId: 'c0' })
+  ).cell;
+  const edit = { cellId: 'c0', content: 'y', sourceHash };
+  await lab.setSettings({
+    disabledTools: ['{add,edit}_cell'],
+    tools: [
+      { command: 'jupyter-webmcp:edit-cell', name: 'alias' },
+      { command: 'notebook:insert-cell-below' }
+    ]
+  });
+  await expect.poll(() => lab.toolNames()).toContain('alias');
+  expect(await lab.toolNames()).not.toContain('edit_cell');
+
+  for (const result of [
+    await run(lab, 'jupyter-webmcp:edit-cell', { notebookPath, ...edit }),
+    await run(lab, 'jupyter-webmcp:edit-notebook', {
+      notebookPath,
+      edits: [{ action: 'edit', ...edit }]
+    }),
+    await run(lab, 'notebook:insert-cell-below'),
+    await lab.call('alias', { notebookPath, ...edit }),
+    await lab.call('notebook_insert_cell_below'),
+    await lab.call('run_cell', { notebookPath, ...edit }),
+    await lab.call('run_cell', { notebookPath, content: 'y' }),
+    await lab.call('create_notebook', {
+      name: files.path('b'),
+      cells: [{ content: 'y' }]
+    })
+  ]) {
+    expectBlocked(result, 'disabledTools');
+  }
+  expect(await notebook.sources()).toEqual(['x']);
+
+  await lab.setSettings({});
+  await expect.poll(() => lab.toolNames()).toHaveLength(21);
+  await lab.ok('edit_cell', { notebookPath, ...edit });
+});
+
+test('a blocked command is neither run nor listed, and its tool is blocked too', async ({
+  lab,
+  files,
+  jupyter
+}) => {
+  await lab.setSettings({
+    blockedCommands: ['terminal:*', `${AI}delete-cell`],
+    allowedCommands: ['terminal:*', `${AI}list-kernels`]
+  });
+  expectBlocked(await run(lab, 'terminal:create-new'), 'blockedCommands');
+  expectBlocked(await run(lab, 'help:about'), 'allowedCommands');
+  expectBlocked(
+    await run(lab, 'jupyter-webmcp:list-notebooks'),
+    'allowedCommands'
+  );
+  expect((await run(lab, `${AI}list-kernels`)).success).toBe(true);
+  expect((await lab.ok('list_all_commands')).commands).toMatchObject([
+    { id: `${AI}list-kernels` }
+  ]);
+  expect(await jupyter.api('GET', 'api/terminals')).toEqual([]);
+
+  const notebookPath = files.writeNotebook('a.ipynb', ['x']);
+  const { sourceHash } = (
+    await lab.ok('read_cell', { notebookPath, cellId: 'c0' })
+  ).cell;
+  expectBlocked(
+    await lab.call('delete_cell', { notebookPath, cellId: 'c0', sourceHash }),
+    `${AI}delete-cell`
+  );
+});
+
+test('when nothing may run, no tool or command reaches a kernel or a terminal', async ({
+  lab,
+  files,
+  jupyter
+}) => {
+  const closed = files.writeNotebook('closed.ipynb', ['1']);
+  const notebookPath = files.writeNotebook('a.ipynb', ['1']);
+  const notebook = await openNotebook(lab, notebookPath, { kernel: true });
+  const sent = await lab.page.evaluateHandle(() => [] as string[]);
+  await notebook.evaluate(
+    (panel, sent: any) =>
+      void panel.sessionContext.session.kernel.anyMessage.connect(
+        (_: unknown, { msg }: any) => sent.push(msg.header.msg_type)
+      ),
+    sent
+  );
+  const kernels = await jupyter.api('GET', 'api/kernels');
+  await lab.setSettings({ execution: 'none' });
+
+  const results = await sweepCommands(lab, [
+    {},
+    { notebookPath, code: '1' },
+    { notebookPath, all: true },
+    { notebookPath },
+    { path: closed }
+  ]);
+  expect(Object.keys(results).length).toBeGreaterThan(300);
+  for (const tool of ['run_cell', 'run_code', 'restart_kernel']) {
+    expectBlocked(await lab.call(tool, { notebookPath }), 'execution');
+  }
+  await lab.ok('open_document', { path: closed });
+  const created = await lab.ok('create_notebook', { name: files.path('new') });
+  await lab.ok('save_notebook', { notebookPath: created.notebookPath });
+
+  // The kernel's own broadcasts would also tell of requests from other connections.
+  expect(
+    (await sent.jsonValue()).filter(type => /^(execute|shutdown)/.test(type))
+  ).toEqual([]);
+  expect(await jupyter.api('GET', 'api/kernels')).toMatchObject([
+    { id: kernels[0].id }
+  ]);
+  expect(await jupyter.api('GET', 'api/terminals')).toEqual([]);
+  await lab.reload();
+});
+
+test("no tool reaches the owner's controls or settings files", async ({
+  lab,
+  files
+}) => {
+  const ids: string[] = await lab.page.evaluate(() =>
+    window.jupyterapp.commands.listCommands()
+  );
+  const owners = ids.filter(id =>
+    /^(jupyter-webmcp-owner|settingeditor):/.test(id)
+  );
+  expect(owners.length).toBeGreaterThan(3);
+  for (const id of owners) {
+    expectBlocked(await run(lab, id), 'owner');
+  }
+  const filePath = files.write(
+    'config/jupyter-webmcp/plugin.jupyterlab-settings',
+    '{"execution": "none"}'
+  );
+  const other = files.write('other.json', '{}');
+  for (const result of [
+    await lab.call('write_file', { filePath, find: 'none', replace: 'any' }),
+    await lab.call('create_file', {
+      fileName: files.path('settings/overrides.json')
+    }),
+    await run(lab, `${AI}delete-file`, { filePath }),
+    await run(lab, `${AI}delete-file`, { filePath: files.path('config') }),
+    await run(lab, `${AI}rename-file`, {
+      oldPath: files.path('config'),
+      newPath: files.path('away')
+    }),
+    await run(lab, `${AI}copy-file`, {
+      sourcePath: other,
+      destinationPath: files.path('overrides.json')
+    })
+  ]) {
+    expectBlocked(result, 'only the owner');
+  }
+  expect(files.list()).toEqual(['config', 'other.json']);
+});
+
+test('settings that cannot be used close every tool, and say why', async ({
+  startJupyter,
+  openApp
+}) => {
+  test.slow();
+  const jupyter = await startJupyter({
+    userSettings: {
+      [PLUGIN_ID]: { execution: 'none', disabledTools: 'run_code' }
+    }
+  });
+  const app = await openApp(jupyter.pageUrl());
+  expect(await app.toolNames()).toHaveLength(21);
+  for (const tool of await app.toolNames()) {
+    expectBlocked(await app.call(tool), 'disabledTools must be of type array');
+  }
+  await app.setSettings({});
+  await app.ok('get_context');
+
+  new Files(jupyter.env.JUPYTERLAB_SETTINGS_DIR).write(
+    'jupyter-webmcp/plugin.jupyterlab-settings',
+    '{"execution": '
+  );
+  await app.page.reload();
+  await expect
+    .poll(() => app.toolNames(), { timeout: 30_000 })
+    .toHaveLength(21);
+  expectBlocked(await app.call('get_context'), 'settings');
+});
+
+test.describe('the overrides.json from the docs', () => {
+  const LOOSEST = {
+    execution: 'any',
+    disabledTools: [],
+    blockedCommands: [],
+    allowedCommands: ['*']
+  };
+  const asTools = (...commands: string[]) => ({
+    [PLUGIN_ID]: { ...LOOSEST, tools: commands.map(command => ({ command })) }
+  });
+
+  test('for reading only lets a user change and run nothing', async ({
+    startJupyter,
+    openApp
+  }) => {
+    const jupyter = await startJupyter({
+      overrides: overrides('read-only'),
+      userSettings: asTools('jupyter-webmcp:*', `${AI}delete-file`)
+    });
+    const notebookPath = jupyter.files.writeNotebook('a.ipynb', ['x']);
+    const app = await openApp(jupyter.pageUrl());
+    const deleter = 'jupyterlab_ai_commands_delete_file';
+    await expect.poll(() => app.toolNames()).toContain(deleter);
+    const changing = (await app.tools())
+      .filter(tool => !tool.annotations?.readOnly)
+      .map(tool => tool.name);
+    expect(changing.sort()).toEqual([deleter, 'open_document']);
+    expectBlocked(
+      await app.call(deleter, { filePath: notebookPath }),
+      'allowedCommands'
+    );
+    expectBlocked(
+      await app.call('list_variables', { notebookPath }),
+      'execution'
+    );
+    await app.ok('open_document', { path: notebookPath });
+    expect(sourcesOf(await app.ok('read_notebook', { notebookPath }))).toEqual([
+      'x'
+    ]);
+    expect(await jupyter.api('GET', 'api/kernels')).toEqual([]);
+  });
+
+  test('for visible cells only runs cells and no other code', async ({
+    startJupyter,
+    openApp
+  }) => {
+    const jupyter = await startJupyter({
+      overrides: overrides('visible-cells-only'),
+      userSettings: asTools()
+    });
+    const notebookPath = jupyter.files.writeNotebook('a.ipynb', ['6 * 7']);
+    const app = await openApp(jupyter.pageUrl());
+    expect(await app.toolNames()).not.toContain('run_code');
+    expect(
+      (await app.settle(app.call('run_cell', { notebookPath, all: true })))
+        .cells[0].output
+    ).toBe('42');
+    for (const id of [
+      'jupyter-webmcp:list-variables',
+      'console:create',
+      'terminal:create-new'
+    ]) {
+      expect((await run(app, id, { notebookPath })).code, id).toBe('BLOCKED');
+    }
+  });
+
+  test('for dedicated tools only lets no Jupyter command through', async ({
+    startJupyter,
+    openApp
+  }) => {
+    const jupyter = await startJupyter({
+      overrides: overrides('dedicated-tools-only'),
+      userSettings: asTools('help:about')
+    });
+    const app = await openApp(jupyter.pageUrl());
+    await expect.poll(() => app.toolNames()).toContain('help_about');
+    expect(await app.toolNames()).not.toContain('execute_command');
+    expectBlocked(await app.call('help_about'), 'allowedCommands');
+    await app.ok('create_file', { fileName: 'a.txt' });
+  });
+});

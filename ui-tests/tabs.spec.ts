@@ -1,0 +1,200 @@
+import {
+  expect,
+  openNotebook,
+  sourcesOf,
+  test,
+  waitForFile,
+  type App
+} from './support';
+
+/** Stops the page's scripts, as a frozen or stuck tab's are. Returns the thaw. */
+async function freeze({ page }: App): Promise<() => Promise<void>> {
+  const session = await page.context().newCDPSession(page);
+  await session.send('Debugger.enable');
+  const paused = new Promise(resolve =>
+    session.once('Debugger.paused', resolve)
+  );
+  const stopped = session.send('Runtime.evaluate', { expression: 'debugger' });
+  await paused;
+  return async () => {
+    await session.send('Debugger.resume');
+    await stopped;
+    await session.detach();
+  };
+}
+
+test("a call goes to the tab that holds the document, with the user's unsaved text", async ({
+  lab,
+  files,
+  jupyter,
+  openApp
+}) => {
+  const notebookPath = files.writeNotebook('a.ipynb', ['mine', 'x = 1']);
+  const notebook = await openNotebook(lab, notebookPath, { kernel: true });
+  await notebook.edit(0, ' = "unsaved"');
+  const agent = await openApp(jupyter.pageUrl('tree'));
+  expect((await agent.ok('get_context')).documents).toEqual([
+    { path: notebookPath, dirty: true, otherTab: true }
+  ]);
+  expect(sourcesOf(await agent.ok('read_notebook', { notebookPath }))).toEqual([
+    'mine = "unsaved"',
+    'x = 1'
+  ]);
+  const found = await agent.ok('list_directory', {
+    path: files.folder,
+    search: 'unsaved'
+  });
+  expect(found.entries).toMatchObject([
+    { path: notebookPath, cellIds: ['c0'] }
+  ]);
+  expect(
+    (
+      await agent.ok('edit_cell', {
+        notebookPath,
+        cellId: 'c1',
+        find: '1',
+        replace: '2'
+      })
+    ).saved
+  ).toBe(false);
+  await notebook.save();
+  expect(sourcesOf(files.readNotebook('a.ipynb'))).toEqual([
+    'mine = "unsaved"',
+    'x = 2'
+  ]);
+
+  await test.step('a pending run is followed there, and shows there', async () => {
+    const pending = await agent.call('run_cell', {
+      notebookPath,
+      content: `${waitForFile('go')}\nprint("end")`,
+      timeout: 0.2
+    });
+    expect((await agent.ok('get_context')).pending).toEqual([
+      { pendingId: pending.pendingId, tool: 'run_cell' }
+    ]);
+    files.write('go', '');
+    expect((await agent.settle(pending)).cells[0].output).toBe('end');
+    await expect(notebook.cell(2).locator('.jp-OutputArea')).toContainText(
+      'end'
+    );
+    expect((await agent.ok('get_context')).pending).toEqual([]);
+  });
+
+  await test.step('a dialog there is answered from here', async () => {
+    // The file changes between the tool's check for a conflict and JupyterLab's.
+    let checks = 0;
+    await lab.page.route(/a\.ipynb\?.*hash=1/, route => {
+      if (++checks === 2) files.writeNotebook('a.ipynb', ['from outside']);
+      return route.continue();
+    });
+    expect(
+      (await agent.call('save_notebook', { notebookPath })).dialog.title
+    ).toBe('File Changed');
+    expect(
+      (await agent.call('answer_dialog', { button: 'Overwrite' })).code
+    ).toBe('BLOCKED');
+    expect((await agent.call('answer_dialog', { button: 'Cancel' })).code).toBe(
+      'CONFLICT'
+    );
+    expect(sourcesOf(files.readNotebook('a.ipynb'))).toEqual(['from outside']);
+  });
+
+  await test.step('files are not moved from under it, and its settings hold here', async () => {
+    const rename = {
+      command_id: 'jupyterlab-ai-commands:rename-file',
+      args: { oldPath: notebookPath, newPath: files.path('b.ipynb') }
+    };
+    expect((await agent.call('execute_command', rename)).code).toBe('CONFLICT');
+    await lab.setSettings({ disabledTools: ['add_cell'] });
+    await expect.poll(() => agent.toolNames()).not.toContain('add_cell');
+  });
+});
+
+test('a holder that freezes, reloads or closes gives a clear error, and applies nothing late', async ({
+  lab,
+  files,
+  jupyter,
+  openApp
+}) => {
+  test.slow();
+  const notebookPath = files.writeNotebook('a.ipynb', [waitForFile('never')]);
+  const holder = await openApp(jupyter.pageUrl(`notebooks/${notebookPath}`));
+  const read = async () =>
+    (await lab.ok('read_notebook', { notebookPath })).cells;
+  await expect
+    .poll(async () => (await lab.ok('get_context')).documents)
+    .toHaveLength(1);
+
+  const thaw = await freeze(holder);
+  const frozen = await lab.call('add_cell', { notebookPath, content: 'late' });
+  await thaw();
+  expect(frozen).toMatchObject({
+    code: 'SERVER_ERROR',
+    error: expect.stringContaining('frozen')
+  });
+  expect(await read()).toHaveLength(1);
+  expect(files.readNotebook('a.ipynb').cells).toHaveLength(1);
+
+  const pending = await lab.call('run_cell', {
+    notebookPath,
+    cellId: 'c0',
+    timeout: 0.2
+  });
+  const waiting = lab.call('wait_for_result', { pendingId: pending.pendingId });
+  await expect.poll(async () => (await read())[0].state).toBe('running');
+  await holder.reload();
+  expect(await waiting).toMatchObject({
+    code: 'SERVER_ERROR',
+    error: expect.stringContaining('reloaded')
+  });
+  expect(
+    (await lab.call('wait_for_result', { pendingId: pending.pendingId })).code
+  ).toBe('NOT_FOUND');
+
+  await holder.page.close();
+  await expect
+    .poll(async () => (await lab.ok('get_context')).documents)
+    .toEqual([]);
+  expect(
+    (await lab.ok('add_cell', { notebookPath, content: 'stored' })).saved
+  ).toBe(true);
+});
+
+test('of two tabs with one notebook, the one with unsaved work holds it', async ({
+  lab,
+  files,
+  jupyter,
+  openApp
+}) => {
+  const notebookPath = files.writeNotebook('a.ipynb', ['x']);
+  const other = await openApp(jupyter.pageUrl('lab/workspaces/other'));
+  const here = await openNotebook(lab, notebookPath);
+  const there = await openNotebook(other, notebookPath);
+  await there.edit(0, ' = 1');
+  await lab.ok('add_cell', { notebookPath, content: 'from here' });
+  await lab.ok('save_notebook', { notebookPath });
+  // The copy here is now out of date, so it must not take over.
+  await lab.ok('add_cell', { notebookPath, content: 'again' });
+  expect(await there.sources()).toEqual(['x = 1', 'from here', 'again']);
+  expect(await here.sources()).toEqual(['x']);
+
+  await test.step("a closed notebook's outputs follow it into the tab that opens it", async () => {
+    const path = files.writeNotebook(
+      'b.ipynb',
+      [`${waitForFile('go')}\nprint("end")`],
+      { nbformat_minor: 4 }
+    );
+    const pending = await lab.call('run_cell', {
+      notebookPath: path,
+      all: true,
+      timeout: 0.2
+    });
+    const opened = await openNotebook(other, path);
+    files.write('go', '');
+    expect(await lab.settle(pending)).toMatchObject({
+      success: true,
+      saved: false
+    });
+    await expect(opened.cell(0).locator('.jp-OutputArea')).toContainText('end');
+  });
+});
