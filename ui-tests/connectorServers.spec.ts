@@ -1,0 +1,168 @@
+import { chmodSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, Files, freePort, Jupyter } from './support';
+import { check } from './support/agent';
+import { test } from './support/connectorFixtures';
+
+test('started first, it lists the tools, says what to start, and opens a page', async ({
+  lab,
+  startAgent,
+  openApart
+}) => {
+  const jupyter = new Jupyter(await freePort(), { baseUrl: '/a%20b/' });
+  const home = new Files(jupyter.home);
+  home.write('browser', `#!/bin/sh\necho "$1" >> "${jupyter.home}/opened"`);
+  chmodSync(home.hostPath('browser'), 0o755);
+  const env = { BROWSER: home.hostPath('browser') };
+  try {
+    const quiet = await startAgent(jupyter, { env });
+    const eager = await startAgent(jupyter, { env, args: [] });
+    expect((await quiet.toolNames()).sort()).toEqual(
+      (await lab.toolNames()).sort()
+    );
+    expect(await quiet.reply('get_context')).toMatchObject({
+      isError: true,
+      result: { error: expect.stringMatching(/No Jupyter server.*jupyter lab/) }
+    });
+    expect(await check(jupyter)).toMatchObject({
+      code: 1,
+      output: expect.stringMatching(/Servers: 0\nNext: .*jupyter lab/)
+    });
+
+    await jupyter.start();
+    expect(await check(jupyter)).toMatchObject({
+      code: 1,
+      output: expect.stringContaining(`Next: Open ${jupyter.url} in a browser`)
+    });
+    const { error } = await quiet.call('create_file', { fileName: 'early' });
+    expect(error).toContain('No Jupyter page is open');
+    expect(error).toContain(jupyter.url);
+    expect(home.exists('opened')).toBe(false);
+
+    const calls = [eager.ok('get_context'), eager.ok('list_directory')];
+    await expect.poll(() => home.exists('opened')).toBe(true);
+    await openApart(home.read('opened').trim());
+    await Promise.all(calls);
+    expect(home.read('opened').trim().split('\n')).toHaveLength(1);
+    expect(home.read('opened')).not.toContain(jupyter.token);
+    await quiet.ok('get_context');
+    expect(jupyter.files.list()).toEqual([]);
+    expect([quiet.listChanges, eager.listChanges]).toEqual([0, 0]);
+  } finally {
+    await jupyter.dispose();
+  }
+});
+
+test('of several servers it takes the deepest root, and never changes roots silently', async ({
+  jupyter: outer,
+  lab,
+  files,
+  startAgent,
+  openApart
+}) => {
+  const { JUPYTER_RUNTIME_DIR } = outer.env;
+  const inner = new Jupyter(await freePort(), { env: { JUPYTER_RUNTIME_DIR } });
+  files.write('inner/deep/which.txt', 'inner');
+  files.write('inner-not/which.txt', 'outer');
+  rmSync(inner.root, { recursive: true });
+  symlinkSync(files.hostPath('inner'), inner.root);
+  const at = (root: string) => ({ root, env: outer.env });
+  const runtime = new Files(JUPYTER_RUNTIME_DIR);
+  const known = runtime.list();
+  try {
+    await inner.start();
+    await openApart(inner.pageUrl('tree'));
+    const [deep, beside, outside] = await Promise.all(
+      [files.hostPath('inner/deep'), files.hostPath('inner-not'), outer.home]
+        .map(at)
+        .map(place => startAgent(place))
+    );
+    await deep.ok('read_file', { filePath: 'deep/which.txt' });
+    await beside.ok('read_file', {
+      filePath: files.path('inner-not/which.txt')
+    });
+    const { error } = await outside.call('get_context');
+    expect(error).toContain('Several Jupyter servers');
+    for (const server of [outer, inner]) {
+      expect(error).toContain(`${server.url} (root ${server.root})`);
+      expect(error).not.toContain(server.token);
+    }
+
+    // A killed server leaves its runtime file behind.
+    const { pid } = await inner.api('GET', 'webmcp/status');
+    const notebookPath = inner.files.writeNotebook('a.ipynb', [
+      "open('started', 'w').close()\nimport time; time.sleep(60)"
+    ]);
+    const run = deep.call('run_cell', { notebookPath, all: true });
+    await expect.poll(() => inner.files.exists('started')).toBe(true);
+    process.kill(pid, 'SIGKILL');
+    expect((await run).error).toMatch(/lost during the call.*may have taken/);
+    await inner.stop();
+    expect(readdirSync(JUPYTER_RUNTIME_DIR)).toContain(`jpserver-${pid}.json`);
+    // So do a half-written file, and one whose pid and port are others' now.
+    runtime.write('jpserver-1.json', '{"url": ');
+    const { url, token } = outer;
+    runtime.write(
+      'jpserver-2.json',
+      JSON.stringify({ url, token, pid: process.pid, root_dir: inner.root })
+    );
+
+    await outside.ok('get_context');
+    const fileName = files.path('moved.txt');
+    expect((await deep.call('create_file', { fileName })).error).toMatch(
+      /was not run.*Paths are now relative to the new root/
+    );
+    expect(await lab.call('read_file', { filePath: fileName })).toMatchObject({
+      code: 'NOT_FOUND'
+    });
+    await deep.ok('create_file', { fileName });
+    expect((await check(outer)).output).toContain('Servers: 1\n');
+  } finally {
+    await inner.dispose();
+    for (const name of runtime.list().filter(name => !known.includes(name))) {
+      rmSync(runtime.hostPath(name));
+    }
+  }
+});
+
+test('--url takes its token from the environment, and never repeats it', async ({
+  jupyter,
+  lab,
+  startAgent
+}) => {
+  const remote = {
+    root: jupyter.home,
+    env: { ...jupyter.env, JUPYTER_RUNTIME_DIR: join(jupyter.home, 'none') }
+  };
+  const options = (JUPYTER_TOKEN: string, url = jupyter.url.slice(0, -1)) => ({
+    args: ['--url', url],
+    env: { JUPYTER_TOKEN }
+  });
+  const agent = await startAgent(remote, options(`${jupyter.token}\n`));
+  expect((await agent.ok('get_context')).app).toEqual(
+    (await lab.ok('get_context')).app
+  );
+
+  const wrong = await startAgent(remote, options('wrong-secret'));
+  const { text } = await wrong.reply('get_context');
+  expect(text).toContain('refused the token in JUPYTER_TOKEN');
+  expect(text + wrong.stderr + jupyter.log()).not.toContain('wrong-secret');
+
+  const nobody = `http://127.0.0.1:${await freePort()}/`;
+  for (const [given, message] of [
+    [options(''), 'needs a token'],
+    [options(`a\n${jupyter.token}`), 'characters that no header can'],
+    [options(jupyter.token, `${jupyter.url}lab`), 'without /lab'],
+    [options(jupyter.token, nobody), 'does not answer'],
+    [options('', jupyter.pageUrl()), 'put the token in JUPYTER_TOKEN'],
+    [options('', 'localhost:8888'), 'http://']
+  ] as const) {
+    const { code, output } = await check(remote, {
+      ...given,
+      args: [...given.args]
+    });
+    expect(code).not.toBe(0);
+    expect(output).toContain(message);
+    expect(output).not.toContain(jupyter.token);
+  }
+});
