@@ -1,6 +1,7 @@
 import { connectorPlugin } from './plugins/connector';
 import { mainPlugin, registryPlugin } from './plugins/main';
+import { uiPlugin } from './plugins/ui';
 
 export { IWebMCPRegistry } from './tokens';
 
-export default [mainPlugin, registryPlugin, connectorPlugin];
+export default [mainPlugin, registryPlugin, connectorPlugin, uiPlugin];

@@ -130,5 +130,5 @@ function activate(
     });
   }
   new Registration(registry, dispatcher, activity).start();
-  return { activity, dispatcher, page, policy, registry };
+  return { activity, dispatcher, page, policy, registry, userInput };
 }

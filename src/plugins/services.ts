@@ -1,6 +1,7 @@
 import { Token } from '@lumino/coreutils';
 
 import type { Activity } from '../activity/activity';
+import type { UserInput } from '../activity/userInput';
 import type { Dispatcher } from '../calls/dispatcher';
 import type { ToolRegistry } from '../calls/registry';
 import type { IPolicy } from '../guardrails/policy';
@@ -14,6 +15,7 @@ export interface IWebMCPServices {
   /** The settings in force. `activity.changed` tells of a change. */
   policy: () => IPolicy;
   registry: ToolRegistry;
+  userInput: UserInput;
 }
 
 export const IWebMCPServices = new Token<IWebMCPServices>(

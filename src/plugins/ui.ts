@@ -1,0 +1,47 @@
+import type {
+  JupyterFrontEnd,
+  JupyterFrontEndPlugin
+} from '@jupyterlab/application';
+import { ICommandPalette } from '@jupyterlab/apputils';
+import { INotebookTracker } from '@jupyterlab/notebook';
+import { IStatusBar } from '@jupyterlab/statusbar';
+import { ITranslator, nullTranslator } from '@jupyterlab/translation';
+import { Signal } from '@lumino/signaling';
+
+import { addCommands } from '../ui/commands';
+import type { IUi } from '../ui/context';
+import { batched } from '../ui/context';
+import { StatusItem } from '../ui/status/statusItem';
+import { IWebMCPServices } from './services';
+
+const REDRAW_MS = 100;
+
+export const uiPlugin: JupyterFrontEndPlugin<void> = {
+  id: 'jupyter-webmcp:ui',
+  description: 'Shows what agents do, and gives the owner their controls.',
+  autoStart: true,
+  requires: [IWebMCPServices, INotebookTracker],
+  optional: [ITranslator, IStatusBar, ICommandPalette],
+  activate
+};
+
+function activate(
+  app: JupyterFrontEnd,
+  services: IWebMCPServices,
+  tracker: INotebookTracker,
+  translator: ITranslator | null,
+  statusBar: IStatusBar | null,
+  palette: ICommandPalette | null
+): void {
+  const changed = new Signal<unknown, void>({});
+  services.activity.changed.connect(batched(() => changed.emit(), REDRAW_MS));
+  const trans = (translator ?? nullTranslator).load('jupyter_webmcp');
+  const ui: IUi = { ...services, app, changed, tracker, trans };
+
+  addCommands(ui, palette);
+  statusBar?.registerStatusItem('jupyter-webmcp:status', {
+    item: new StatusItem(ui),
+    align: 'left',
+    rank: 1000
+  });
+}

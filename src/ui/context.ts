@@ -1,0 +1,47 @@
+import type { JupyterFrontEnd } from '@jupyterlab/application';
+import type { INotebookTracker } from '@jupyterlab/notebook';
+import type { TranslationBundle } from '@jupyterlab/translation';
+import type { ISignal } from '@lumino/signaling';
+
+import type { Activity } from '../activity/activity';
+import type { UserInput } from '../activity/userInput';
+import type { ToolRegistry } from '../calls/registry';
+import type { IPolicy } from '../guardrails/policy';
+import type { IPage } from '../tools/page';
+
+/** The guardrails keep agents from every command with this prefix. */
+const OWNER = 'jupyter-webmcp-owner:';
+
+export const COMMANDS = {
+  showTools: `${OWNER}show-tools`,
+  showPanel: `${OWNER}show-panel`,
+  pause: `${OWNER}pause`,
+  setAccess: `${OWNER}set-access`,
+  showChange: `${OWNER}show-change`,
+  undoAll: `${OWNER}undo-all`
+} as const;
+
+/** What every part of the user interface works with. */
+export interface IUi {
+  activity: Activity;
+  app: JupyterFrontEnd;
+  /** `activity.changed`, at most a few times a second. */
+  changed: ISignal<unknown, void>;
+  page: IPage;
+  policy: () => IPolicy;
+  registry: ToolRegistry;
+  tracker: INotebookTracker;
+  trans: TranslationBundle;
+  userInput: UserInput;
+}
+
+/** A function whose calls within `milliseconds` lead to one call of `action`. */
+export function batched(action: () => void, milliseconds: number): () => void {
+  let timer: number | undefined;
+  return () => {
+    timer ??= window.setTimeout(() => {
+      timer = undefined;
+      action();
+    }, milliseconds);
+  };
+}
