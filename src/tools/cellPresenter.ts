@@ -38,7 +38,7 @@ export class CellPresenter {
 
   /** The kernel whose live widgets to read, where it is not the notebook's. */
   kernel?: WatchedKernel;
-  /** Code that the agent sent, which tracebacks may quote. */
+  /** Code that the agent ran in no cell, which tracebacks may quote. */
   ownCode = '';
 
   id(cellId: string): string {
@@ -70,8 +70,7 @@ export class CellPresenter {
     };
   }
 
-  /** Outputs as text. `preview` allows leaving out the middle of huge ones. */
-  output(outputs: readonly nbformat.IOutput[], preview = false): string {
+  output(outputs: readonly nbformat.IOutput[]): string {
     if (outputs.length === 0) {
       return '';
     }
@@ -80,7 +79,7 @@ export class CellPresenter {
     return mask(
       this.render.renderOutputs(outputs, {
         widget,
-        preview,
+        detached: this.ownCode !== '',
         visibleCode: this._visibleCode
       })
     );

@@ -6,7 +6,7 @@ import { ToolError } from '../core/errors';
 import type { INotebook } from '../documents/notebook';
 import { visibleCells } from '../documents/notebook';
 import { blocked } from '../guardrails/policy';
-import type { inspectionExpression } from '../kernels/inspection/code';
+import type { Inspection } from '../kernels/inspection/code';
 import type { WatchedKernel } from '../kernels/watchedKernel';
 import {
   count,
@@ -76,7 +76,7 @@ export const describeDataframe = defineTool({
 });
 
 async function inspect(
-  request: Parameters<typeof inspectionExpression>[0],
+  request: Inspection,
   target: { notebookPath?: string; kernelId?: string },
   call: ICall,
   page: IPage
@@ -87,11 +87,7 @@ async function inspect(
   ]);
   assertNothingHidden(notebook);
   const { run, finished } = page.runner.runCode(
-    {
-      code: '',
-      silent: true,
-      user_expressions: { value: inspection.inspectionExpression(request) }
-    },
+    { code: inspection.inspectionCode(request), silent: true },
     async () => assertPython(await existing())
   );
   const report = await reportOn(run, notebook, call, page);
@@ -99,26 +95,7 @@ async function inspect(
   if (reply?.status !== 'ok') {
     return report.ofCode();
   }
-  const { data, ename, evalue } = (reply.user_expressions?.value ?? {}) as {
-    data?: Record<string, string>;
-    ename?: string;
-    evalue?: string;
-  };
-  if (!data) {
-    throw new ToolError(
-      'EXECUTION_ERROR',
-      'The kernel could not be inspected. Use run_code.',
-      {
-        errorName: ename,
-        errorValue: evalue
-      }
-    );
-  }
-  const parsed = inspection.parseInspection(data['text/plain']);
-  if ('error' in parsed) {
-    throw new ToolError(parsed.error.code, parsed.error.message);
-  }
-  return parsed.result;
+  return inspection.inspectionResult(reply.payload);
 }
 
 /** A variable's value can be the very text of a hidden cell. */

@@ -98,7 +98,7 @@ function presentCell(
         ).text
       : detail === 'preview'
         ? headAndTail(
-            presenter.output(cell.outputs, true),
+            presenter.output(cell.outputs),
             PREVIEW_LENGTH,
             () => 'read_cell'
           )
@@ -182,10 +182,7 @@ function presentOutline(
     budget / 4
   );
   return {
-    outline: outline(
-      rows.map(row => ({ ...row, failed: row.errorName !== undefined })),
-      Math.min(OUTLINE_BYTES, budget / 2)
-    ),
+    outline: outline(rows, Math.min(OUTLINE_BYTES, budget / 2)),
     failedCells: listed.length ? listed : undefined,
     failedCellCount: failed.length > listed.length ? failed.length : undefined,
     note: 'Too large to give whole. Pass start and end, or search; start=0 pages through it all.'
