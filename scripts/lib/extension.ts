@@ -14,12 +14,16 @@ const SOURCES = [
 
 /** Bundles the compiled extension in a folder for JupyterLab. */
 export function bundleExtension(folder: string): void {
-  runPackage('@jupyter/builder/lib/build-labextension.js', [
-    // The version of core-meta is the oldest JupyterLab that the bundle accepts.
-    '--core-package-file',
-    join(ROOT, 'node_modules/@jupyterlab/core-meta/core.package.json'),
+  runPackage(
+    '@jupyter/builder/lib/build-labextension.js',
+    [
+      // The version of core-meta is the oldest JupyterLab that the bundle accepts.
+      '--core-package-file',
+      join(ROOT, 'node_modules/@jupyterlab/core-meta/core.package.json'),
+      folder
+    ],
     folder
-  ]);
+  );
 }
 
 export function buildExtension(): void {

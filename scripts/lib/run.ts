@@ -22,8 +22,12 @@ export function run(
 }
 
 /** Runs a script from node_modules with no shell in between. */
-export function runPackage(script: string, args: string[] = []): void {
-  run(process.execPath, [join(ROOT, 'node_modules', script), ...args]);
+export function runPackage(
+  script: string,
+  args: string[] = [],
+  cwd = ROOT
+): void {
+  run(process.execPath, [join(ROOT, 'node_modules', script), ...args], { cwd });
 }
 
 export function fail(message: string): never {

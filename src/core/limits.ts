@@ -12,6 +12,8 @@ export const LIMITS = {
   callsInFlight: 200,
   keptOutputCharacters: 10 * MB,
   keptOutputs: 10_000,
+  shownOutputCharacters: 4 * MB,
+  shownOutputLines: 150_000,
   settledCalls: 50,
   loggedCalls: 200,
   proposalMinutes: 10,

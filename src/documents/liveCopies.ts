@@ -4,6 +4,7 @@ import { assertMayRead, assertMayWrite } from '../guardrails/files';
 import type { Claims } from '../tabs/claims';
 import type { OpenDocument } from './openDocument';
 import type { OpenDocuments } from './openDocuments';
+import type { SharedRooms } from './sharedRooms';
 
 /** What to do with a document, for each place that its live copy can be. */
 export interface IDocumentJob<T> {
@@ -11,12 +12,17 @@ export interface IDocumentJob<T> {
   open(document: OpenDocument): T | Promise<T>;
   /** Runs while no other job, in any tab, uses the stored file. */
   stored(): Promise<T>;
+  /** Throws what loading the stored file would. A room would show a dialog. */
+  check(): Promise<unknown>;
+  /** The stored file will do, even if a collaborator is a moment ahead of it. */
+  mayLag?: boolean;
 }
 
 /** Sends each job to the one live copy of its document. */
 export class LiveCopies {
   constructor(
     private _open: OpenDocuments,
+    private _rooms: SharedRooms,
     private _claims: Claims
   ) {}
 
@@ -57,7 +63,15 @@ export class LiveCopies {
             return undefined;
           }
           await this._assertStorageIsLive(path, writes);
-          return { value: await job.stored() };
+          if (job.mayLag || !this._rooms.has(path, job.kind)) {
+            return { value: await job.stored() };
+          }
+          await job.check();
+          return {
+            value: await this._rooms.visit(path, job.kind, each =>
+              job.open(each)
+            )
+          };
         });
         if (done) {
           return done.value;

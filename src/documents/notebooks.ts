@@ -4,7 +4,7 @@ import type { NotebookPanel } from '@jupyterlab/notebook';
 import { invalid, ToolError } from '../core/errors';
 import { isNotebookPath } from '../core/paths';
 import { CellIds } from './cellIds';
-import type { LiveCopies } from './liveCopies';
+import type { IDocumentJob, LiveCopies } from './liveCopies';
 import type { INotebook } from './notebook';
 import { accessOf } from './notebook';
 import { fetchNotebook } from './notebookFile';
@@ -30,8 +30,8 @@ export class Notebooks {
   ) {}
 
   /** The notebook as an agent may have it: a hidden one is not found. */
-  async read(path: string): Promise<INotebook> {
-    return assertVisible(await this.readAsOwner(path));
+  async read(path: string, mayLag = false): Promise<INotebook> {
+    return assertVisible(await this.readAsOwner(path, mayLag));
   }
 
   /** Like `read`, but after the edits that arrived earlier. */
@@ -40,10 +40,11 @@ export class Notebooks {
     return this.read(path);
   }
 
-  readAsOwner(path: string): Promise<INotebook> {
+  readAsOwner(path: string, mayLag = false): Promise<INotebook> {
     return this._copies.read<INotebook>(path, {
-      kind: 'notebook',
-      open: document => this.of(document),
+      ...this._job(path),
+      mayLag,
+      open: document => this._lasting(document),
       stored: async () => (await this._load(path)).value
     });
   }
@@ -54,10 +55,17 @@ export class Notebooks {
     change: (notebook: INotebook) => T
   ): Promise<IChanged<T>> {
     return this._copies.change<IChanged<T>>(path, {
-      kind: 'notebook',
-      open: document => {
-        const notebook = this.of(document);
-        return { value: change(notebook), notebook, saved: false };
+      ...this._job(path),
+      open: async document => {
+        const value = change(this.of(document));
+        if (document.visiting) {
+          await document.save();
+        }
+        return {
+          value,
+          notebook: this._lasting(document),
+          saved: document.visiting
+        };
       },
       stored: async () => {
         const { stat, value: loaded } = await this._load(path);
@@ -80,7 +88,7 @@ export class Notebooks {
   /** Saves an open notebook with `save`. A closed one is saved already. */
   save(path: string, save: () => Promise<unknown>): Promise<void> {
     return this._copies.change(path, {
-      kind: 'notebook',
+      ...this._job(path),
       open: async document => {
         assertVisible(this.of(document));
         await document.assertSavable();
@@ -119,6 +127,27 @@ export class Notebooks {
       this._ids.set(newPath, this.idsOf(oldPath));
       this._ids.delete(oldPath);
     }
+  }
+
+  private _job(path: string): Pick<IDocumentJob<unknown>, 'kind' | 'check'> {
+    return { kind: 'notebook', check: () => this._load(path) };
+  }
+
+  /** The notebook of a document, in a form that outlasts a visit to its room. */
+  private _lasting(document: OpenDocument): INotebook {
+    const notebook = this.of(document);
+    if (!document.visiting) {
+      return notebook;
+    }
+    const { model, contentsModel, path } = notebook.context;
+    const version = contentsModel?.last_modified ?? '';
+    notebook.ids.remember(notebook.cells, version);
+    return StoredNotebook.load(
+      path,
+      model.sharedModel.toJSON(),
+      notebook.ids,
+      version
+    );
   }
 
   private async _load(path: string): Promise<IStored<StoredNotebook>> {

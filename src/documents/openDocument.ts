@@ -9,6 +9,7 @@ import { within } from '../core/async';
 import { ignore, ToolError } from '../core/errors';
 import type { Claims } from '../tabs/claims';
 import { quietly } from './quietly';
+import { saveShared } from './sharedSave';
 import type { Storage } from './storage';
 import { assertFileWritable } from './storage';
 import { storageError } from './storageErrors';
@@ -23,9 +24,11 @@ export interface IDocumentServices {
 
 /** A document whose model is in this page. */
 export class OpenDocument {
+  /** `visiting`: it has no widget, and lasts for one job (see `SharedRooms`). */
   constructor(
     readonly context: DocumentRegistry.Context,
-    private _services: IDocumentServices
+    private _services: IDocumentServices,
+    readonly visiting = false
   ) {
     const closed = new PromiseDelegate<void>();
     const claim = (): void => this._claim();
@@ -69,6 +72,7 @@ export class OpenDocument {
     const stored = await this._services.storage
       .get(context.path, { content: false, hash: true })
       .catch(ignore('NOT_FOUND'));
+    this._assertOpen();
     const loaded = context.contentsModel;
     if (!stored || !loaded) {
       return;
@@ -90,12 +94,27 @@ export class OpenDocument {
     save = (): Promise<unknown> => this.context.save()
   ): Promise<void> {
     try {
-      await quietly(save);
+      await (this.context.model.collaborative
+        ? saveShared(this.context, this._services.storage.contents)
+        : quietly(save));
     } catch (error) {
+      this._assertOpen();
       const { code, message } = storageError(error, this.context.path, 'write');
-      throw new ToolError(code, `${message} The page still has the changes.`, {
+      const copy = this.visiting
+        ? 'The shared copy may have'
+        : 'The page still has';
+      throw new ToolError(code, `${message} ${copy} the changes.`, {
         saved: false
       });
+    }
+  }
+
+  private _assertOpen(): void {
+    if (this.context.isDisposed) {
+      throw new ToolError(
+        'ABORTED',
+        `The user closed "${this.context.path}" before this call saved it. Read it to see what they kept.`
+      );
     }
   }
 
@@ -150,14 +169,16 @@ export class OpenDocument {
   private _claim(): void {
     const { context } = this;
     const previous = this._release;
-    this._release = context.isDisposed
-      ? previous
-      : this._services.claims.hold({
-          kind: 'document',
-          key: context.path,
-          dirty: this._edited,
-          modified: context.contentsModel?.last_modified
-        });
+    this._release =
+      context.isDisposed || this.visiting
+        ? previous
+        : this._services.claims.hold({
+            kind: 'document',
+            key: context.path,
+            shared: context.model.collaborative,
+            dirty: this._edited,
+            modified: context.contentsModel?.last_modified
+          });
     previous();
   }
 

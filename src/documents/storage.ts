@@ -79,10 +79,11 @@ export class Storage {
       await this._makeFolder(PathExt.dirname(path), made);
       await this._save(path, payload);
     } catch (error) {
-      // A server that did not answer may have written the file after all.
-      if (!hasCode(error, 'SERVER_ERROR') || !(await this.find(path))) {
-        await this._remove(made);
+      // A full disk leaves part of the file behind.
+      if (hasCode(error, 'SERVER_ERROR')) {
+        await this.contents.delete(path).catch(() => undefined);
       }
+      await this._remove(made).catch(() => undefined);
       throw error;
     }
   }

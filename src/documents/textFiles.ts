@@ -19,9 +19,11 @@ export class TextFiles {
     private _storage: Storage
   ) {}
 
-  async read(path: string): Promise<string> {
+  async read(path: string, mayLag = false): Promise<string> {
     const form = await this._copies.read(path, {
       kind: 'text',
+      check: () => this._load(path),
+      mayLag,
       open: ({ context }) => formOf(path, context.model.toString()),
       stored: async () => (await this._load(path)).value
     });
@@ -32,6 +34,7 @@ export class TextFiles {
   write(path: string, change: ITextChange): Promise<string> {
     return this._copies.change(path, {
       kind: 'text',
+      check: () => this._load(path),
       open: async document => {
         await document.assertSavable();
         const file = document.context.model.sharedModel as YFile;

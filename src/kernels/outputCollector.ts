@@ -8,6 +8,12 @@ const DROPPED = 'too much output to keep';
 /** Leaves a notebook that holds one such cell small enough to open. */
 const MOST_CHARACTERS = LIMITS.documentBytes / 2;
 
+export const CUT_OUTPUTS: nbformat.IStream = {
+  output_type: 'stream',
+  name: 'stderr',
+  text: `[… outputs cut: ${DROPPED}]\n`
+};
+
 interface IEntry {
   output: nbformat.IOutput;
   size: number;
@@ -26,6 +32,13 @@ interface IContent {
  * nothing, and keeps only the start and the end of endless output.
  */
 export class OutputCollector {
+  constructor(
+    private _most: { characters: number; outputs: number } = {
+      characters: LIMITS.keptOutputCharacters,
+      outputs: LIMITS.keptOutputs
+    }
+  ) {}
+
   get outputs(): nbformat.IOutput[] {
     return this._entries.map(entry => entry.output);
   }
@@ -76,13 +89,9 @@ export class OutputCollector {
       };
     }
     const text = isStream ? (output.text as string) : JSON.stringify(output);
-    if (isStream && text.length > LIMITS.keptOutputCharacters) {
+    if (isStream && text.length > this._most.characters) {
       // Cut well below the limit, so that the next message need not cut again.
-      const kept = headAndTail(
-        text,
-        LIMITS.keptOutputCharacters / 2,
-        () => DROPPED
-      );
+      const kept = headAndTail(text, this._most.characters / 2, () => DROPPED);
       return this._push({
         output: { ...output, text: kept },
         size: kept.length
@@ -97,13 +106,12 @@ export class OutputCollector {
     this._size += entry.size;
     if (
       entries.length > 2 &&
-      (entries.length > LIMITS.keptOutputs || this._size > MOST_CHARACTERS)
+      (entries.length > this._most.outputs || this._size > MOST_CHARACTERS)
     ) {
       const quarter = Math.ceil(entries.length / 4);
-      const text = `[… outputs cut: ${DROPPED}]\n`;
       entries.splice(quarter, entries.length - 2 * quarter, {
-        output: { output_type: 'stream', name: 'stderr', text },
-        size: text.length
+        output: CUT_OUTPUTS,
+        size: 0
       });
       this._size = entries.reduce((sum, each) => sum + each.size, 0);
     }

@@ -7,6 +7,7 @@ import type { ICell } from '../documents/cell';
 import type { IExecution } from '../documents/notebook';
 import { assertWritable, findCell, nameOf } from '../documents/notebook';
 import type { OpenNotebook } from '../documents/openNotebook';
+import { FloodGuard } from './floodGuard';
 import { lossError } from './losses';
 import type { ISent, IStep, Outcome } from './run';
 import type { WatchedKernel } from './watchedKernel';
@@ -53,9 +54,10 @@ export class ShownStep implements IStep {
       onCellExecutionScheduled: () => undefined
     });
     const { future } = widget.outputArea;
+    const guard = new FloodGuard(widget.model.outputs, future);
     let last: nbformat.IOutput[] = [];
     const current = (): nbformat.IOutput[] =>
-      (last = widget.isDisposed ? last : widget.model.outputs.toJSON());
+      (last = widget.isDisposed ? last : guard.outputs);
     return {
       outcome: executed.then(ran => (ran ? OK : takenOver(widget)), failed),
       outputs: current,

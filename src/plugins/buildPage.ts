@@ -17,6 +17,7 @@ import { Notebooks } from '../documents/notebooks';
 import type { OpenDocument } from '../documents/openDocument';
 import { OpenDocuments } from '../documents/openDocuments';
 import { RunOutputs } from '../documents/runOutputs';
+import { SharedRooms } from '../documents/sharedRooms';
 import { Storage } from '../documents/storage';
 import { TextFiles } from '../documents/textFiles';
 import { Connections } from '../kernels/connections';
@@ -46,7 +47,11 @@ export function buildPage(parts: IPageParts): IPage {
   const isLite = !!document.querySelector('[data-jupyter-lite-root]');
   const storage = new Storage(serviceManager.contents);
   const open = new OpenDocuments({ storage, claims });
-  const copies = new LiveCopies(open, claims);
+  const rooms = new SharedRooms(serviceManager, app.docRegistry, open, {
+    storage,
+    claims
+  });
+  const copies = new LiveCopies(open, rooms, claims);
   const notebooks = new Notebooks(copies, storage);
   const connections = new Connections(serviceManager, isLite);
   const kernels = new Kernels(serviceManager, connections, activity);

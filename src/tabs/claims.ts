@@ -8,6 +8,8 @@ export interface IClaim {
   /** A path or a kernel id. */
   key: string;
   dirty?: boolean;
+  /** With jupyter-collaboration every tab's copy is live. */
+  shared?: boolean;
   /** When the stored file that this copy came from was written. */
   modified?: string;
 }
@@ -86,6 +88,7 @@ function byRightToHold(a: IClaim, b: IClaim): number {
     Number(!!test(b)) - Number(!!test(a));
   return (
     prefer(claim => claim.kind === 'document') ||
+    prefer(claim => claim.shared && claim.tab === tabId) ||
     prefer(claim => claim.dirty) ||
     (b.modified ?? '').localeCompare(a.modified ?? '') ||
     prefer(claim => claim.tab === tabId) ||

@@ -9,6 +9,8 @@ import type { IPage } from './page';
 const TOPIC = 'search';
 const ANSWER_MS = 10_000;
 const LISTED_PLACES = 20;
+/** Joining a collaboration room for each file of a folder would take minutes. */
+const MAY_LAG = true;
 
 /** Lets other tabs search the unsaved text of this one's documents. */
 export function serveSearches(page: IPage): void {
@@ -36,13 +38,13 @@ async function searchHere(
 ): Promise<Fields | undefined> {
   const matcher = textMatcher(search);
   if (!isNotebookPath(path)) {
-    const text = mask(await page.textFiles.read(path));
+    const text = mask(await page.textFiles.read(path, MAY_LAG));
     return listed(
       'lines',
       matchingLines(text, matcher).map(({ line }) => line)
     );
   }
-  const notebook = await page.notebooks.read(path);
+  const notebook = await page.notebooks.read(path, MAY_LAG);
   const presenter = await CellPresenter.of(notebook, page);
   const cellIds = visibleCells(notebook)
     .filter(

@@ -1,0 +1,174 @@
+import type { Request } from '@playwright/test';
+import {
+  expect,
+  openNotebook,
+  sourcesOf,
+  test,
+  waitForFile,
+  type App
+} from './support';
+import { during, Network } from './support/faults';
+
+const isWrite = (request: Request) => request.method() === 'PUT';
+const UNREACHABLE = {
+  success: false,
+  code: 'SERVER_ERROR',
+  error: expect.stringMatching(/cannot be reached|is down/)
+};
+
+async function startRun(app: App, notebookPath: string, cellId: string) {
+  await app.settle(app.call('run_code', { notebookPath, code: 'pass' }));
+  const pending = await app.call('run_cell', {
+    notebookPath,
+    cellId,
+    timeout: 0.5
+  });
+  expect(pending).toMatchObject({ status: 'pending', message: 'Running.' });
+  return pending;
+}
+
+for (const fault of ['the network drops', 'the server stops']) {
+  test(`when ${fault} in the middle of calls, each says so, and the next works`, async ({
+    startJupyter,
+    openApp
+  }) => {
+    test.slow();
+    const jupyter = await startJupyter();
+    const { files } = jupyter;
+    const network = new Network(jupyter);
+    const app = await openApp(await network.start());
+    const [fail, recover] =
+      fault === 'the network drops'
+        ? [() => network.drop(), () => network.restore()]
+        : [() => jupyter.stop(), () => jupyter.start()];
+    const cells = [`${waitForFile('go')}\nprint("late")`, '6 * 7'];
+    const [closed, open, unread] = ['closed', 'open', 'unread'].map(name =>
+      files.writeNotebook(`${name}.ipynb`, cells)
+    );
+    try {
+      await openNotebook(app, open, { kernel: true });
+      await app.ok('add_cell', {
+        notebookPath: closed,
+        content: 'reported saved'
+      });
+      await app.ok('add_cell', { notebookPath: open, content: 'in the page' });
+      const runs = [
+        await startRun(app, closed, 'c0'),
+        await startRun(app, open, 'c0')
+      ];
+
+      let arrivals = 0;
+      let failed = () => {};
+      const failure = new Promise<void>(resolve => (failed = resolve));
+      const arrive = async () => {
+        if (++arrivals === 3) void Promise.resolve(fail()).then(failed);
+        await failure;
+      };
+      await during(
+        app.page,
+        request => /unread.*content=1/.test(request.url()),
+        arrive
+      );
+      for (const name of [closed, open]) {
+        await during(
+          app.page,
+          request => isWrite(request) && request.url().includes(name),
+          arrive
+        );
+      }
+      const calls = [
+        ['read_notebook', { notebookPath: unread }],
+        ['add_cell', { notebookPath: closed, content: 'second try' }],
+        ['save_notebook', { notebookPath: open }]
+      ] as const;
+      const results = await Promise.all(
+        calls.map(([tool, args]) => app.settle(app.call(tool, args)))
+      );
+      expect(results).toMatchObject([UNREACHABLE, UNREACHABLE, UNREACHABLE]);
+      for (const run of runs) {
+        // A server that stops in good order shuts its kernels down first.
+        expect(await app.settle(run)).toMatchObject(
+          fault === 'the network drops'
+            ? UNREACHABLE
+            : {
+                code: 'KERNEL_UNAVAILABLE',
+                error: expect.stringContaining('shut down')
+              }
+        );
+      }
+      expect(
+        sourcesOf(await app.ok('read_notebook', { notebookPath: open })).at(-1)
+      ).toBe('in the page');
+
+      await recover();
+      files.write('go', '');
+      for (const [tool, args] of calls) {
+        await app.ok(tool, args);
+      }
+      for (const notebookPath of [closed, open]) {
+        const next = await app.settle(
+          app.call('run_cell', { notebookPath, cellId: 'c1' })
+        );
+        expect(next, notebookPath).toMatchObject({
+          success: true,
+          cells: [{ output: '42' }]
+        });
+        expect(!!next.kernelStarted).toBe(fault === 'the server stops');
+      }
+      expect(sourcesOf(files.readNotebook(closed))).toEqual([
+        ...cells,
+        'reported saved',
+        'second try'
+      ]);
+      expect(sourcesOf(files.readNotebook(open))).toEqual([
+        ...cells,
+        'in the page'
+      ]);
+    } finally {
+      network.stop();
+    }
+  });
+}
+
+test("leaving the page warns while a closed notebook's output is unsaved, and a reload damages nothing", async ({
+  lab,
+  files
+}) => {
+  const notebookPath = files.writeNotebook('a.ipynb', [
+    'print("first")',
+    waitForFile('go'),
+    '6 * 7'
+  ]);
+  const warns = () =>
+    lab.page.evaluate(
+      () =>
+        !window.dispatchEvent(new Event('beforeunload', { cancelable: true }))
+    );
+  await lab.settle(lab.call('run_cell', { notebookPath, cellId: 'c0' }));
+  expect(await warns()).toBe(false);
+  const { pendingId } = await startRun(lab, notebookPath, 'c1');
+  expect(await warns()).toBe(true);
+
+  let reloading: Promise<void> | undefined;
+  await during(lab.page, isWrite, () => (reloading = lab.reload()));
+  lab.call('add_cell', { notebookPath, content: 'maybe' }).catch(() => {});
+  await expect.poll(() => !!reloading).toBe(true);
+  await reloading;
+  expect(await lab.call('wait_for_result', { pendingId })).toMatchObject({
+    code: 'NOT_FOUND',
+    error: expect.stringContaining('may still be running')
+  });
+  const next = await lab.call('run_cell', {
+    notebookPath,
+    cellId: 'c2',
+    timeout: 0.5
+  });
+  expect(next.status).toBe('pending');
+  files.write('go', '');
+  expect((await lab.settle(next)).cells[0].output).toBe('42');
+  expect(files.readNotebook('a.ipynb').cells.slice(0, 3)).toMatchObject([
+    { outputs: [{ text: 'first\n' }] },
+    {},
+    { outputs: [{}] }
+  ]);
+});

@@ -1,0 +1,260 @@
+import type { Request } from '@playwright/test';
+import { renameSync, rmSync } from 'node:fs';
+import {
+  expect,
+  openNotebook,
+  sourcesOf,
+  test,
+  waitForFile,
+  type Files
+} from './support';
+import { during, expireLogin, fillDisk, makeReadOnly } from './support/faults';
+
+const failure = (code: string, cause: RegExp) => ({
+  success: false,
+  code,
+  error: expect.stringMatching(cause)
+});
+
+const isLoad = (request: Request) =>
+  /a\.ipynb\?.*content=1/.test(request.url());
+const isWrite = (request: Request) => request.method() === 'PUT';
+
+const FROM_OUTSIDE: Record<
+  string,
+  [fault: (files: Files) => unknown, left: string[]]
+> = {
+  renamed: [
+    files => renameSync(files.hostPath('a.ipynb'), files.hostPath('b.ipynb')),
+    ['b.ipynb']
+  ],
+  deleted: [files => rmSync(files.hostPath('a.ipynb')), []],
+  rewritten: [files => files.writeNotebook('a.ipynb', ['theirs']), ['a.ipynb']]
+};
+
+for (const [fate, [fault, left]] of Object.entries(FROM_OUTSIDE)) {
+  test(`a file ${fate} from outside during a read, an edit, a run or a save`, async ({
+    lab,
+    files
+  }) => {
+    const fresh = (source: string) => {
+      rmSync(files.hostPath('b.ipynb'), { force: true });
+      return files.writeNotebook('a.ipynb', [source]);
+    };
+    const expectUntouched = (source: string) => {
+      const names = files.list().filter(name => name.endsWith('.ipynb'));
+      expect(names).toEqual(left);
+      for (const name of names) {
+        expect(files.readNotebook(name).cells).toMatchObject([
+          { source: fate === 'rewritten' ? 'theirs' : source, outputs: [] }
+        ]);
+      }
+    };
+    const notebookPath = fresh('read');
+    await during(lab.page, isLoad, () => fault(files));
+    expect(await lab.call('read_notebook', { notebookPath })).toMatchObject(
+      fate === 'rewritten'
+        ? { cells: [{ source: 'theirs' }] }
+        : failure('NOT_FOUND', /does not exist/)
+    );
+
+    fresh('edit');
+    let loaded = false;
+    const isAfterLoad = (request: Request) =>
+      (loaded && request.url().includes('a.ipynb')) ||
+      ((loaded ||= isLoad(request)), false);
+    await during(lab.page, isAfterLoad, () => fault(files));
+    expect(
+      await lab.call('add_cell', { notebookPath, content: 'mine' })
+    ).toMatchObject(failure('CONFLICT', /changed in storage/));
+    expectUntouched('edit');
+
+    const source = `${waitForFile('go')}\nprint("kept")`;
+    fresh(source);
+    const running = await lab.call('run_cell', {
+      notebookPath,
+      all: true,
+      timeout: 0.2
+    });
+    fault(files);
+    files.write('go', '');
+    expect(await lab.settle(running)).toMatchObject({
+      saved: false,
+      cells: [{ output: 'kept' }],
+      note: expect.stringMatching(/not s/)
+    });
+    expectUntouched(source);
+
+    await openNotebook(lab, fresh('save'));
+    await lab.ok('add_cell', { notebookPath, content: 'mine' });
+    await during(
+      lab.page,
+      request => request.url().includes('hash=1'),
+      () => fault(files)
+    );
+    const saved = await lab.call('save_notebook', { notebookPath });
+    if (fate === 'rewritten') {
+      const final = saved.dialog
+        ? await lab.call('answer_dialog', { button: 'Cancel' })
+        : saved;
+      expect(final.code).toBe('CONFLICT');
+      expectUntouched('save');
+    } else {
+      expect(saved.saved).toBe(true);
+      expect(sourcesOf(files.readNotebook('a.ipynb'))).toEqual([
+        'save',
+        'mine'
+      ]);
+    }
+    expect(await lab.dialogs()).toEqual([]);
+  });
+}
+
+test.describe('a write that fails damages nothing, and works once it can', () => {
+  const BIG = `# ${'x'.repeat(300_000)}`;
+  const cases = {
+    'the disk is full': failure('SERVER_ERROR', /File too large/),
+    'the file is read-only': failure('READ_ONLY', /read-only/),
+    'the login has expired': failure('SERVER_ERROR', /login has expired/)
+  };
+  for (const [cause, expected] of Object.entries(cases)) {
+    test(`when ${cause}`, async ({ lab, files, jupyter }) => {
+      test.skip(
+        process.platform !== 'linux' && cause.includes('disk'),
+        'It needs prlimit.'
+      );
+      const closed = files.writeNotebook('closed.ipynb', [
+        `${waitForFile('go')}\nprint("x" * 300000)`
+      ]);
+      const open = files.writeNotebook('open.ipynb', ['x']);
+      const filePath = files.write('a.txt', 'x');
+      await openNotebook(lab, open);
+      await lab.ok('add_cell', { notebookPath: open, content: BIG });
+      await lab.settle(lab.call('restart_kernel', { notebookPath: closed }));
+      const running = await lab.call('run_cell', {
+        notebookPath: closed,
+        all: true,
+        timeout: 0.2
+      });
+      const names = files.list();
+      const before = names.map(name => files.read(name));
+      const writes = [
+        ['add_cell', { notebookPath: closed, content: BIG }],
+        ['save_notebook', { notebookPath: open }],
+        ['write_file', { filePath, find: 'x', replace: BIG }],
+        ...(cause.includes('read-only')
+          ? []
+          : [
+              [
+                'create_file',
+                { fileName: files.path('new/b.txt'), content: BIG }
+              ]
+            ])
+      ] as [string, object][];
+
+      const mends = cause.includes('disk')
+        ? [fillDisk(jupyter, 200_000)]
+        : cause.includes('login')
+          ? [await expireLogin(lab.page)]
+          : names.map(name => makeReadOnly(files.hostPath(name)));
+      try {
+        for (const [tool, args] of writes) {
+          expect(await lab.call(tool, args), tool).toMatchObject(expected);
+        }
+        expect(files.list()).toEqual(names);
+        files.write('go', '');
+        expect(await lab.settle(running)).toMatchObject({
+          saved: false,
+          note: expected.error,
+          cells: [{ output: expect.stringContaining('xxx') }]
+        });
+      } finally {
+        await Promise.all(mends.map(mend => mend()));
+      }
+      expect(names.map(name => files.read(name))).toEqual(before);
+      for (const [tool, args] of writes) {
+        expect((await lab.ok(tool, args)).saved).toBe(true);
+      }
+      expect(sourcesOf(files.readNotebook('open.ipynb'))).toEqual(['x', BIG]);
+    });
+  }
+});
+
+test('closing the notebook, or deleting the running cell, settles the run', async ({
+  lab,
+  files
+}) => {
+  const notebookPath = files.writeNotebook('a.ipynb', [
+    waitForFile('one'),
+    waitForFile('two'),
+    '6 * 7'
+  ]);
+  const notebook = await openNotebook(lab, notebookPath, { kernel: true });
+  const first = await lab.call('run_cell', {
+    notebookPath,
+    cellId: 'c0',
+    timeout: 0.2
+  });
+  await lab.command('notebook:delete-cell');
+  expect(await lab.settle(first)).toMatchObject(failure('ABORTED', /deleted/));
+  files.write('one', '');
+
+  const second = await lab.call('run_cell', {
+    notebookPath,
+    all: true,
+    timeout: 0.2
+  });
+  await lab.ok('save_notebook', { notebookPath });
+  await notebook.evaluate(panel => panel.dispose());
+  expect(await lab.settle(second)).toMatchObject(
+    failure('ABORTED', /closed the notebook/)
+  );
+  files.write('two', '');
+  expect(
+    (await lab.settle(lab.call('run_cell', { notebookPath, cellId: 'c2' })))
+      .cells[0].output
+  ).toBe('42');
+  expect(files.readNotebook('a.ipynb').cells).toHaveLength(2);
+});
+
+test('closing the notebook during a load or a save reports what is stored', async ({
+  lab,
+  files
+}) => {
+  const notebookPath = files.writeNotebook('a.ipynb', ['x']);
+  const closeAll = () =>
+    lab.page.evaluate(() =>
+      [...window.jupyterapp.shell.widgets('main')].forEach((widget: any) =>
+        widget.dispose()
+      )
+    );
+  for (const moment of [
+    (request: Request) => request.url().includes('hash=1'),
+    isWrite
+  ]) {
+    await openNotebook(lab, notebookPath);
+    const content = `cell ${moment.name}`;
+    await lab.ok('add_cell', { notebookPath, content });
+    await during(lab.page, moment, closeAll);
+    const result = await lab.call('save_notebook', { notebookPath });
+    expect(sourcesOf(files.readNotebook('a.ipynb')).includes(content)).toBe(
+      moment === isWrite
+    );
+    expect(result).toMatchObject(
+      moment === isWrite ? { saved: true } : failure('ABORTED', /closed/)
+    );
+    expect((await lab.ok('get_context')).documents).toEqual([]);
+  }
+
+  let edit: Promise<object> | undefined;
+  await during(lab.page, isLoad, () => {
+    edit = lab.ok('add_cell', { notebookPath, content: 'last' });
+    return closeAll();
+  });
+  await lab.command('docmanager:open', {
+    path: notebookPath,
+    kernelPreference: { shouldStart: false }
+  });
+  await expect.poll(() => edit).toMatchObject({ saved: true });
+  expect(sourcesOf(files.readNotebook('a.ipynb')).at(-1)).toBe('last');
+});

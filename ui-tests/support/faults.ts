@@ -1,0 +1,110 @@
+import type { Page, Request } from '@playwright/test';
+import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
+import { chmodSync, readdirSync } from 'node:fs';
+import { connect, createServer, type AddressInfo, type Socket } from 'node:net';
+import type { Jupyter } from './server';
+
+/** The network between a browser and a server, which can go down. */
+export class Network {
+  private down = false;
+  private readonly sockets = new Set<Socket>();
+  private readonly proxy = createServer(client => {
+    const server = connect(this.jupyter.port, '127.0.0.1');
+    for (const [from, to] of [
+      [client, server],
+      [server, client]
+    ]) {
+      this.sockets.add(from);
+      from.setNoDelay().pipe(to);
+      from
+        .on('error', () => {})
+        .on('close', () => {
+          this.sockets.delete(from);
+          to.destroy();
+        });
+    }
+    if (this.down) this.drop();
+  });
+
+  constructor(private readonly jupyter: Jupyter) {}
+
+  /** Returns the URL of JupyterLab behind it. */
+  async start(): Promise<string> {
+    await once(this.proxy.listen(0, '127.0.0.1'), 'listening');
+    const url = new URL(this.jupyter.pageUrl());
+    url.port = String((this.proxy.address() as AddressInfo).port);
+    return url.href;
+  }
+
+  drop(): void {
+    this.down = true;
+    this.sockets.forEach(socket => socket.destroy());
+  }
+
+  restore(): void {
+    this.down = false;
+  }
+
+  stop(): void {
+    this.drop();
+    this.proxy.close();
+  }
+}
+
+/** Holds the page's next request that `matches` until `fault` has happened. */
+export async function during(
+  page: Page,
+  matches: (request: Request) => boolean,
+  fault: () => unknown
+): Promise<void> {
+  let struck = false;
+  await page.route(/\/api\/contents\//, async route => {
+    if (!struck && matches(route.request())) {
+      struck = true;
+      await fault();
+    }
+    await route.fallback().catch(() => {});
+  });
+}
+
+/** Makes the page's requests arrive with no login. Returns the signing in. */
+export async function expireLogin(page: Page): Promise<() => Promise<void>> {
+  const context = page.context();
+  const cookies = await context.cookies();
+  await context.clearCookies();
+  await context.route(/\/api\//, async route => {
+    const headers = {
+      ...route.request().headers(),
+      authorization: 'token expired',
+      cookie: ''
+    };
+    const response = await route.fetch({ headers });
+    await route.fulfill({ response });
+  });
+  return async () => {
+    await context.unrouteAll({ behavior: 'ignoreErrors' });
+    await context.addCookies(cookies);
+  };
+}
+
+/** Makes the server's writes fail past `bytes`, as on a full disk. Linux only. */
+export function fillDisk(jupyter: Jupyter, bytes: number): () => void {
+  const pid = /jpserver-(\d+)\.json/.exec(
+    readdirSync(jupyter.env.JUPYTER_RUNTIME_DIR).join()
+  )![1];
+  const limit = (size: string) =>
+    void execFileSync('prlimit', [`--pid=${pid}`, `--fsize=${size}:`]);
+  limit(String(bytes));
+  return () => limit('unlimited');
+}
+
+/** Makes a file read-only, for root too. Returns the undoing. */
+export function makeReadOnly(hostPath: string): () => void {
+  const set = (locked: boolean) =>
+    process.getuid?.() === 0
+      ? void execFileSync('chattr', [locked ? '+i' : '-i', hostPath])
+      : chmodSync(hostPath, locked ? 0o444 : 0o644);
+  set(true);
+  return () => set(false);
+}
