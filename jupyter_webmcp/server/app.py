@@ -23,14 +23,13 @@ class WebMCPApp(ExtensionApp):
 
     def initialize_settings(self) -> None:
         assert self.serverapp is not None
-        settings = self.serverapp.web_app.settings
         started_at = time.monotonic()
         self.root = os.path.abspath(self.serverapp.root_dir)
         self.switchboards = defaultdict[str | None, Switchboard](lambda: Switchboard(started_at))
         self._http_agents: dict[Switchboard, HttpAgents] = {}
         # Without this a page does not look for the server part at all.
-        settings.setdefault("page_config_data", {})["webmcpConnector"] = True
-        send_kernel_messages_at_once(settings)
+        self.settings.setdefault("page_config_data", {})["webmcpConnector"] = True
+        send_kernel_messages_at_once(self.settings)
 
     def initialize_handlers(self) -> None:
         handlers = {

@@ -17,6 +17,7 @@ from tornado.websocket import WebSocketHandler
 
 from ..protocol import MAX_MESSAGE_BYTES, MAY_HAVE_RUN, CallFailed, Channel, Json
 from .asgi import serve_asgi
+from .nodelay import send_at_once
 from .owners import owner_of
 from .page import Page
 from .switchboard import Switchboard
@@ -89,10 +90,10 @@ class ChannelHandler(WebSocketMixin, WebSocketHandler, OwnedHandler):
 
     def open(self) -> None:
         super().open()
-        self.set_nodelay(True)
         self.channel = Channel(self.write_message)
 
     def on_message(self, message: str | bytes) -> None:
+        send_at_once(self)
         try:
             self.receive(json.loads(message))
         except (ValueError, KeyError, TypeError):
