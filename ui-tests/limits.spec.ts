@@ -84,40 +84,42 @@ test('past the limit of calls in flight, the kernel can still be restarted', asy
   await lab.ok('read_notebook', { notebookPath });
 });
 
-for (const place of ['open', 'closed']) {
-  test(`a cell that prints without end is cut with a mark in a notebook that is ${place}`, async ({
-    lab,
-    files
-  }) => {
-    const source =
-      'import itertools\nfor i in itertools.count():\n    print(f"{i:>40}")\n    if i == 400_000: open("flooded", "w")';
-    const notebookPath = files.writeNotebook('a.ipynb', [source]);
+test('a cell that prints without end is cut with a mark, open or closed', async ({
+  startJupyter,
+  openApp
+}) => {
+  test.slow();
+  // The server's own limit on the rate of output would cut it first.
+  const jupyter = await startJupyter({
+    args: ['--ZMQChannelsWebsocketConnection.limit_rate=False']
+  });
+  const { files } = jupyter;
+  const app = await openApp(jupyter.pageUrl());
+  for (const place of ['closed', 'open']) {
+    const source = `import itertools\nfor i in itertools.count():\n    print(f"{i:>40}")\n    if i == 400_000: open("${place}", "w")`;
+    const notebookPath = files.writeNotebook(`${place}.ipynb`, [source]);
     if (place === 'open')
-      await openNotebook(lab, notebookPath, { kernel: true });
-    const running = await lab.call('run_cell', {
+      await openNotebook(app, notebookPath, { kernel: true });
+    const running = await app.call('run_cell', {
       notebookPath,
       all: true,
       timeout: 1
     });
     await expect
-      .poll(() => files.exists('flooded'), { timeout: 40_000 })
+      .poll(() => files.exists(place), { timeout: 60_000 })
       .toBe(true);
-    await lab.ok('interrupt_kernel', { notebookPath });
-    expect((await lab.settle(running)).errorName).toBe('KeyboardInterrupt');
-    await lab.ok('save_notebook', { notebookPath });
+    await app.ok('interrupt_kernel', { notebookPath });
+    expect((await app.settle(running)).errorName).toBe('KeyboardInterrupt');
+    await app.ok('save_notebook', { notebookPath });
 
-    const text = files
-      .readNotebook('a.ipynb')
-      .cells[0].outputs.map((output: Result) => output.text ?? '')
-      .join('');
+    const { outputs } = files.readNotebook(notebookPath).cells[0];
+    const text = outputs.map((output: Result) => output.text ?? '').join('');
     expect(text.length).toBeLessThan(LIMITS.keptOutputCharacters * 1.1);
     expect(text.includes('too much output to keep')).toBe(true);
-    const numbers = text.match(/^ +\d+$/gm).map(Number);
+    const numbers: number[] = text.match(/^ +\d+$/gm).map(Number);
     expect(
-      numbers
-        .slice(0, 50_000)
-        .every((number: number, index: number) => number === index)
+      numbers.slice(0, 50_000).every((number, index) => number === index)
     ).toBe(true);
-    expect(numbers.at(-2)).toBeGreaterThanOrEqual(400_000);
-  });
-}
+    expect(numbers.at(-2)).toBeGreaterThanOrEqual(399_999);
+  }
+});

@@ -113,7 +113,7 @@ for (const [fate, [fault, left]] of Object.entries(FROM_OUTSIDE)) {
 test.describe('a write that fails damages nothing, and works once it can', () => {
   const BIG = `# ${'x'.repeat(300_000)}`;
   const cases = {
-    'the disk is full': failure('SERVER_ERROR', /File too large/),
+    'the disk is full': failure('SERVER_ERROR', /File too large|full disk/),
     'the file is read-only': failure('READ_ONLY', /read-only/),
     'the login has expired': failure('SERVER_ERROR', /login has expired/)
   };

@@ -56,6 +56,13 @@ export function storageError(
   if (status === 404 || (!status && /not (find|found)/i.test(message))) {
     return new ToolError('NOT_FOUND', `"${path}" does not exist.`);
   }
+  // When a new file's write fails, Jupyter reports only its failed clean-up.
+  if (/No such file.*\.~.* -> /.test(messageOf(error))) {
+    return new ToolError(
+      'SERVER_ERROR',
+      `Could not write "${path}": the write failed part way, as on a full disk. Tell the user.`
+    );
+  }
   const failure = `Could not ${action} "${excerpt(path, 200)}": ${message}`;
   if (/permission denied|read-only/i.test(message)) {
     const code = action === 'read' ? 'UNREADABLE' : 'READ_ONLY';

@@ -18,7 +18,7 @@ const BULK_CHARACTERS = 5000;
 export class FloodGuard {
   constructor(
     private _model: IOutputAreaModel,
-    future?: Kernel.IShellFuture
+    future?: Pick<Kernel.IShellFuture, 'isDisposed' | 'registerMessageHook'>
   ) {
     if (future && !future.isDisposed) {
       future.registerMessageHook(msg => this._passes(msg));

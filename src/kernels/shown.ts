@@ -1,6 +1,11 @@
 import type { CodeCell } from '@jupyterlab/cells';
 import type * as nbformat from '@jupyterlab/nbformat';
-import type { INotebookCellExecutor, KernelError } from '@jupyterlab/notebook';
+import type {
+  INotebookCellExecutor,
+  KernelError,
+  NotebookPanel
+} from '@jupyterlab/notebook';
+import { PromiseDelegate } from '@lumino/coreutils';
 
 import { ToolError } from '../core/errors';
 import type { ICell } from '../documents/cell';
@@ -58,10 +63,16 @@ export class ShownStep implements IStep {
     let last: nbformat.IOutput[] = [];
     const current = (): nbformat.IOutput[] =>
       (last = widget.isDisposed ? last : guard.outputs);
+    // JupyterLab keeps waiting for a deleted cell, in case that is undone.
+    const deleted = new PromiseDelegate<boolean>();
+    const onDeleted = (): void => deleted.resolve(false);
+    widget.disposed.connect(onDeleted);
     return {
-      outcome: executed.then(ran => (ran ? OK : takenOver(widget)), failed),
+      outcome: Promise.race([executed, deleted.promise])
+        .finally(() => widget.disposed.disconnect(onDeleted))
+        .then(ran => (ran ? OK : takenOver(widget, panel)), failed),
       outputs: current,
-      cancel: () => future?.dispose()
+      cancel: () => widget.isDisposed || future?.dispose()
     };
   }
 
@@ -93,7 +104,10 @@ function failed(error: Partial<KernelError>): Outcome {
     : { status: 'error', errorName, errorValue };
 }
 
-function takenOver(widget: CodeCell): never {
+function takenOver(widget: CodeCell, panel: NotebookPanel): never {
+  if (panel.isDisposed) {
+    throw lossError('closed');
+  }
   const what = widget.isDisposed ? 'deleted or moved' : 'ran or cleared';
   throw new ToolError(
     'ABORTED',
