@@ -1,7 +1,11 @@
 import { defineConfig } from '@playwright/test';
+import { FRONTENDS, type FrontendOption } from './frontends/frontends';
 import { launchOptions } from './support/browser';
 
-export default defineConfig({
+const FLOWS = '**/frontends/flows.spec.ts';
+const SLOW = '**/slow/**';
+
+export default defineConfig<object, FrontendOption>({
   outputDir: '../test-results',
   timeout: 60_000,
   expect: { timeout: 10_000 },
@@ -11,5 +15,15 @@ export default defineConfig({
   reporter: 'list',
   reportSlowTests: null,
   use: { launchOptions: launchOptions(), screenshot: 'only-on-failure' },
-  projects: [{ name: 'lab', testIgnore: '**/slow/**' }]
+  projects: [
+    { name: 'main', testIgnore: [FLOWS, SLOW] },
+    ...FRONTENDS.map(frontend => ({
+      name: frontend.name,
+      testMatch: FLOWS,
+      use: { frontend }
+    })),
+    ...(process.env.JUPYTER_WEBMCP_SLOW
+      ? [{ name: 'slow', testMatch: `${SLOW}/*.spec.ts`, timeout: 600_000 }]
+      : [])
+  ]
 });

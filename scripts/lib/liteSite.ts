@@ -59,10 +59,14 @@ export function buildLiteSite(
 }
 
 /** Serves a site as any static host would. */
-export function serveSite(site: string, port: number): Promise<Service> {
+export function serveSite(
+  site: string,
+  port: number,
+  venv = LITE_VENV
+): Promise<Service> {
   return startService(
     [
-      venvProgram('python', LITE_VENV),
+      venvProgram('python', venv),
       ...['-m', 'http.server', '--bind', '127.0.0.1', '--directory', site],
       String(port)
     ],

@@ -1,0 +1,149 @@
+import {
+  expect,
+  NotebookPage,
+  openApp,
+  PLUGIN_ID,
+  sourcesOf,
+  type App
+} from '../support';
+import { startLite } from '../support/lite';
+import { done, stored, test } from './fixtures';
+
+test.describe.configure({ timeout: 180_000 });
+
+test.describe('a notebook in one tab, and an agent in another', () => {
+  test.describe.configure({ mode: 'serial' });
+  const notebookPath = 'welcome.ipynb';
+  let user: App;
+  let agent: App;
+
+  const run = (code: string) => done(agent, 'run_code', { notebookPath, code });
+
+  test.beforeAll(async ({ lite, sharedContext }) => {
+    const notebookUrl = lite.pageUrl(
+      `notebooks/index.html?path=${notebookPath}`
+    );
+    user = await openApp(sharedContext, notebookUrl);
+    agent = await openApp(sharedContext, lite.pageUrl('tree/index.html'));
+  });
+
+  test.afterAll(() => Promise.all([user.page.close(), agent.page.close()]));
+
+  test("the agent reads unsaved text, and the user's save keeps both edits", async () => {
+    const notebook = new NotebookPage(user, notebookPath);
+    await user.page.bringToFront();
+    await notebook.edit(2, '  # mine');
+    const read = await agent.ok('read_notebook', { notebookPath });
+    expect(sourcesOf(read)[2]).toMatch(/# mine$/);
+    expect(
+      await agent.ok('edit_cell', {
+        notebookPath,
+        cellId: 'average',
+        find: 'trip in trips:',
+        replace: 'trip in [trip for trip in trips if trip["minutes"]]:'
+      })
+    ).toMatchObject({ saved: false });
+
+    await notebook.save();
+    const saved = sourcesOf(await stored(agent, notebookPath));
+    expect(saved[2]).toMatch(/# mine$/);
+    expect(saved[4]).toContain('if trip["minutes"]');
+  });
+
+  test("a run follows the kernel to the user's tab", async () => {
+    const { cells } = await done(agent, 'run_cell', {
+      notebookPath,
+      all: true
+    });
+    expect(cells.at(-1).output).toContain('Harbour');
+    await expect(
+      user.page.locator('.jp-OutputArea-output').last()
+    ).toContainText('Harbour');
+
+    const { kernels } = await user.ok('get_context');
+    expect(kernels).toHaveLength(1);
+    expect(
+      await done(agent, 'run_code', {
+        kernelId: kernels[0].id,
+        code: 'len(trips)'
+      })
+    ).toMatchObject({ output: '60' });
+  });
+
+  test('inspection works in Pyodide, and leaves no name behind', async () => {
+    await run('import numpy\ngrid = numpy.arange(6.0).reshape(3, 2)');
+    const names = 'sorted(name for name in globals())';
+    const before = await run(names);
+    const inspect = async (command: string, args: object = {}) =>
+      JSON.stringify(
+        await done(agent, 'execute_command', {
+          command_id: `jupyter-webmcp:${command}`,
+          args: { notebookPath, ...args }
+        })
+      );
+    expect(await inspect('list-variables')).toMatch(/grid.*ndarray/);
+    expect(await inspect('describe-dataframe', { name: 'grid' })).toContain(
+      'float64'
+    );
+    expect((await run(names)).output).toBe(before.output);
+  });
+
+  test('a busy loop survives an interrupt, and a restart settles its run', async () => {
+    const pending = await agent.call('run_cell', {
+      notebookPath,
+      content: 'print("looping", flush=True)\nwhile True: pass',
+      timeout: 2
+    });
+    expect(pending).toMatchObject({ status: 'pending', output: 'looping' });
+    expect(
+      await agent.settle(agent.call('interrupt_kernel', { notebookPath }))
+    ).toMatchObject({
+      stopped: false,
+      warning: expect.stringContaining('restart_kernel')
+    });
+    const { pendingId } = pending;
+    expect(
+      await agent.call('wait_for_result', { pendingId, timeout: 0.5 })
+    ).toMatchObject({
+      status: 'pending'
+    });
+
+    await done(agent, 'restart_kernel', { notebookPath });
+    expect(await agent.settle(pending)).toMatchObject({
+      code: 'KERNEL_RESTARTED'
+    });
+    expect(await run('"trips" in globals()')).toMatchObject({
+      output: 'False'
+    });
+    expect(await user.dialogs()).toEqual([]);
+  });
+});
+
+test("the lite folder's overrides.json is a floor", async ({ openApp }) => {
+  const site = await startLite('restricted', {
+    'overrides.json': {
+      [PLUGIN_ID]: { disabledTools: ['delete_cell'], execution: 'none' }
+    }
+  });
+  try {
+    const app = await openApp(site.pageUrl('tree/index.html'));
+    const expectFloor = async () => {
+      await expect.poll(() => app.toolNames()).not.toContain('write_file');
+      expect(await app.toolNames()).not.toContain('delete_cell');
+      const { limits } = await app.ok('get_context');
+      expect(limits.execution).toBe('none');
+      expect(
+        await app.call('execute_command', {
+          command_id: 'jupyter-webmcp:run-all',
+          args: { notebookPath: 'welcome.ipynb' }
+        })
+      ).toMatchObject({ code: 'BLOCKED' });
+    };
+    await app.setSettings({ disabledTools: ['write_file'], execution: 'any' });
+    await expectFloor();
+    await app.reload();
+    await expectFloor();
+  } finally {
+    await site.dispose();
+  }
+});
