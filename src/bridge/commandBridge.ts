@@ -70,6 +70,7 @@ export class CommandBridge {
     await this._restrictions.assertNoneNamed(args);
     const checked = await this._checks.check(policy, id, args);
     const result = await this._run(id, checked as ReadonlyPartialJSONObject);
+    await this._checks.confirm(id, checked);
     return { result: describeValue(result) };
   }
 

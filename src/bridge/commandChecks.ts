@@ -68,6 +68,26 @@ export class CommandChecks {
     }
   }
 
+  /** JupyterLite reports that it removed a file of the site itself, but cannot. */
+  async confirm(id: string, checked: Fields): Promise<void> {
+    const removed = {
+      [`${AI_COMMANDS}rename-file`]: checked.oldPath,
+      [`${AI_COMMANDS}delete-file`]: checked.filePath
+    }[id];
+    if (
+      typeof removed === 'string' &&
+      (await this._services.storage.find(removed))
+    ) {
+      const moved = checked.newPath
+        ? ' Its content is at the new path too.'
+        : '';
+      throw new ToolError(
+        'COMMAND_FAILED',
+        `"${removed}" is still there: a file that a JupyterLite site comes with only goes back to its first version.${moved}`
+      );
+    }
+  }
+
   /** Returns the notebooks at or below `path`. */
   private async _checkSource(
     path: string,

@@ -19,12 +19,22 @@ export function versionOf(stat: Stat): string {
 
 /** Jupyter's contents, with every failure as a `ToolError` and no dialog. */
 export class Storage {
-  constructor(readonly contents: Contents.IManager) {}
+  constructor(
+    readonly contents: Contents.IManager,
+    private _isLite: boolean
+  ) {}
 
   async get(
     path: string,
     options: Contents.IFetchOptions
   ): Promise<Contents.IModel> {
+    // JupyterLite's drive decodes paths, so "a%2Eipynb" would reach "a.ipynb" unguarded.
+    if (this._isLite && path.includes('%')) {
+      throw new ToolError(
+        'UNREADABLE',
+        `JupyterLite cannot hold "${excerpt(path, 200)}", because the path has "%" in it. Use another name.`
+      );
+    }
     try {
       return await this.contents.get(path, options);
     } catch (error) {

@@ -45,7 +45,7 @@ export function buildPage(parts: IPageParts): IPage {
   const { app, activity, channel, claims, showsOneDocument, userInput } = parts;
   const { commands, serviceManager } = app;
   const isLite = !!document.querySelector('[data-jupyter-lite-root]');
-  const storage = new Storage(serviceManager.contents);
+  const storage = new Storage(serviceManager.contents, isLite);
   const open = new OpenDocuments({ storage, claims });
   const rooms = new SharedRooms(serviceManager, app.docRegistry, open, {
     storage,
