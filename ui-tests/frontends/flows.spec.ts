@@ -31,7 +31,7 @@ test('offers 21 tools, and says which page this is', async ({
 });
 
 test('creates, changes, lists and searches text files', async ({ app }) => {
-  const filePath = 'notes/día #1 100%.py';
+  const filePath = 'notes/día #1.py';
   const created = await app.ok('create_file', {
     fileName: filePath,
     content: 'a = "é"\r\nb = 2\r\n'
@@ -61,7 +61,7 @@ test('creates, changes, lists and searches text files', async ({ app }) => {
     { recursive: true, search: 'c = 4' }
   ]) {
     expect(JSON.stringify(await app.ok('list_directory', args))).toContain(
-      'día #1 100%.py'
+      'día #1.py'
     );
   }
 });

@@ -119,6 +119,36 @@ test.describe('a notebook in one tab, and an agent in another', () => {
   });
 });
 
+test("JupyterLite's storage gives no alias and no false success", async ({
+  lite,
+  openApp
+}) => {
+  const app = await openApp(lite.pageUrl('tree/index.html'));
+  expect(
+    await app.call('read_file', { filePath: 'welcome%2Eipynb' })
+  ).toMatchObject({
+    code: 'UNREADABLE',
+    error: expect.stringContaining('"%"')
+  });
+  expect(await app.call('create_file', { fileName: '100%.txt' })).toMatchObject(
+    {
+      error: expect.stringContaining('"%"')
+    }
+  );
+
+  const remove = (filePath: string) =>
+    app.call('execute_command', {
+      command_id: 'jupyterlab-ai-commands:delete-file',
+      args: { filePath }
+    });
+  await app.ok('create_file', { fileName: 'mine.txt' });
+  expect(await remove('mine.txt')).toMatchObject({ success: true });
+  expect(await remove('trips.csv')).toMatchObject({
+    code: 'COMMAND_FAILED',
+    error: expect.stringContaining('still there')
+  });
+});
+
 test("the lite folder's overrides.json is a floor", async ({ openApp }) => {
   const site = await startLite('restricted', {
     'overrides.json': {
