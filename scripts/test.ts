@@ -3,7 +3,11 @@ import { buildExtension } from './lib/extension';
 import { installPython } from './lib/python';
 import { fail, runPackage } from './lib/run';
 
-const args = process.argv.slice(2);
+const args = process.argv.slice(2).filter(arg => arg !== '--all');
+if (process.argv.includes('--all')) {
+  // Each slow suite installs what it needs, into an environment of its own.
+  process.env.JUPYTER_WEBMCP_SLOW = '1';
+}
 
 installPython(['lab', 'test']);
 buildExtension();

@@ -15,25 +15,29 @@ export interface SiteOptions {
   config?: Record<string, object>;
   /** More pip requirements to serve with Pyodide. */
   wheels?: string[];
+  /** An environment that already has JupyterLite and this package. */
+  venv?: string;
 }
 
 /** Builds a JupyterLite site with the demo in it, and returns its folder. */
 export function buildLiteSite(
   name: string,
-  { config = {}, wheels = [] }: SiteOptions = {}
+  { config = {}, wheels = [], venv = LITE_VENV }: SiteOptions = {}
 ): string {
-  installPython(['lite'], LITE_VENV);
+  if (venv === LITE_VENV) {
+    installPython(['lite'], venv);
+  }
   const folder = join(CACHE, 'lite', name);
   const liteDir = join(folder, 'source');
   const site = join(folder, 'site');
   const options = join(folder, 'options.json');
   mkdirSync(folder, { recursive: true });
-  writeFileSync(options, JSON.stringify({ config, wheels }));
+  writeFileSync(options, JSON.stringify({ config, wheels, venv }));
 
   const recipe = [options, 'scripts/lib', 'node_modules/pyodide/package.json'];
   whenChanged(join(liteDir, '.recipe'), recipe, () => {
     rmSync(liteDir, { recursive: true, force: true });
-    assemblePyodide(join(liteDir, 'static/pyodide'), LITE_VENV, wheels);
+    assemblePyodide(join(liteDir, 'static/pyodide'), venv, wheels);
     for (const [file, content] of Object.entries(config)) {
       writeFileSync(join(liteDir, file), JSON.stringify(content));
     }
@@ -45,7 +49,7 @@ export function buildLiteSite(
     rmSync(site, { recursive: true, force: true });
     rmSync(join(liteDir, '.jupyterlite.doit.db'), { force: true });
     run(
-      venvProgram('jupyter-lite', LITE_VENV),
+      venvProgram('jupyter-lite', venv),
       [
         'build',
         `--contents=${DEMO}`,

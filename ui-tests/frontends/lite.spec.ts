@@ -72,8 +72,10 @@ test.describe('a notebook in one tab, and an agent in another', () => {
 
   test('inspection works in Pyodide, and leaves no name behind', async () => {
     await run('import numpy\ngrid = numpy.arange(6.0).reshape(3, 2)');
-    const names = 'sorted(name for name in globals())';
-    const before = await run(names);
+    // Pyodide's kernel adds each request to its history, these two included.
+    const state =
+      'print(len(In), [name for name in globals() if name[0] != "_"])';
+    const [, length, names] = (await run(state)).output.match(/(\d+) (.*)/);
     const inspect = async (command: string, args: object = {}) =>
       JSON.stringify(
         await done(agent, 'execute_command', {
@@ -85,7 +87,7 @@ test.describe('a notebook in one tab, and an agent in another', () => {
     expect(await inspect('describe-dataframe', { name: 'grid' })).toContain(
       'float64'
     );
-    expect((await run(names)).output).toBe(before.output);
+    expect((await run(state)).output).toBe(`${Number(length) + 1} ${names}`);
   });
 
   test('a busy loop survives an interrupt, and a restart settles its run', async () => {
@@ -151,9 +153,12 @@ test("JupyterLite's storage gives no alias and no false success", async ({
 
 test("the lite folder's overrides.json is a floor", async ({ openApp }) => {
   const site = await startLite('restricted', {
-    'overrides.json': {
-      [PLUGIN_ID]: { disabledTools: ['delete_cell'], execution: 'none' }
-    }
+    config: {
+      'overrides.json': {
+        [PLUGIN_ID]: { disabledTools: ['delete_cell'], execution: 'none' }
+      }
+    },
+    wheels: []
   });
   try {
     const app = await openApp(site.pageUrl('tree/index.html'));

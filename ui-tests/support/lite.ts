@@ -1,4 +1,8 @@
-import { buildLiteSite, serveSite } from '../../scripts/lib/liteSite';
+import {
+  buildLiteSite,
+  serveSite,
+  type SiteOptions
+} from '../../scripts/lib/liteSite';
 import { freePort } from '../../scripts/lib/service';
 
 export interface Site {
@@ -6,7 +10,7 @@ export interface Site {
   dispose(): Promise<void>;
 }
 
-export const EXPOSE_APP = {
+const EXPOSE_APP = {
   'jupyter-lite.json': {
     'jupyter-lite-schema-version': 0,
     'jupyter-config-data': { exposeAppInBrowser: true }
@@ -14,19 +18,15 @@ export const EXPOSE_APP = {
 };
 
 /** Serves the demo as a JupyterLite site, which is built once for each name. */
-export function startLite(
+export async function startLite(
   name = 'test',
-  config: Record<string, object> = {}
+  { config, venv, wheels = ['numpy==2.6.0'] }: SiteOptions = {}
 ): Promise<Site> {
-  return startSite(
-    buildLiteSite(name, {
-      config: { ...EXPOSE_APP, ...config },
-      wheels: ['numpy==2.6.0']
-    })
-  );
-}
-
-export async function startSite(folder: string, venv?: string): Promise<Site> {
+  const folder = buildLiteSite(name, {
+    config: { ...EXPOSE_APP, ...config },
+    venv,
+    wheels
+  });
   const port = await freePort();
   const service = await serveSite(folder, port, venv);
   return {
