@@ -40,11 +40,13 @@ export class App {
 
   /** Waits until the application has restored its layout and offers its tools. */
   async ready({ waitForTools = true }: OpenOptions = {}): Promise<void> {
-    await this.page.waitForFunction(() => window.jupyterapp, null, {
-      polling: 50
-    });
-    const expectsTools = await this.page.evaluate(async id => {
-      await window.jupyterapp.restored;
+    // This outlasts the redirect that a second tab makes to a workspace of its own.
+    await this.page.waitForFunction(
+      () => window.jupyterapp?.restored.then(() => true),
+      null,
+      { polling: 50, timeout: 60_000 }
+    );
+    const expectsTools = await this.page.evaluate(id => {
       const native = String((document as any).modelContext?.registerTool);
       return window.jupyterapp.hasPlugin(id) && native.includes('native code');
     }, PLUGIN_ID);
