@@ -3,6 +3,7 @@ import { runPackage } from './lib/run';
 
 installPython(['lab', 'lint']);
 runPackage('prettier/bin/prettier.cjs', ['--check', '.']);
+runPackage('tsx/dist/cli.mjs', ['scripts/docs.ts', '--check']);
 runPackage('typescript/bin/tsc');
 runPackage('typescript/bin/tsc', ['--project', 'tsconfig.dev.json']);
 runPackage('eslint/bin/eslint.js', ['--max-warnings=0']);

@@ -174,11 +174,10 @@ test('three agents and a typing user lose no edit and no keystroke', async ({
   })();
   try {
     const count = Math.ceil(OPERATIONS / 3);
-    // Ids that no file stores hold only in the tab that gave them.
     await Promise.all([
       work(lab, 0, ledgers, count),
       work(lab, 1, ledgers, count),
-      work(other, 2, ledgers.slice(0, 3), count)
+      work(other, 2, ledgers, count)
     ]);
   } finally {
     working = false;

@@ -9,12 +9,26 @@ export interface ILoadedCell {
   source: string;
 }
 
+/** The cells of one version of a file. */
+export interface IIdSnapshot {
+  version: string;
+  digests: string[];
+  ids: string[];
+}
+
+export interface IIdMemory {
+  load(): IIdSnapshot | undefined;
+  save(snapshot: IIdSnapshot): void;
+}
+
 /**
  * The ids of one notebook's cells, kept across loads and saves.
  *
  * An id is never given to a second cell, so an old one finds nothing.
  */
 export class CellIds {
+  constructor(private _memory?: IIdMemory) {}
+
   /**
    * Ids for a notebook just loaded. `durable` says whether its format stores
    * ids; if not, a cell keeps its id for as long as it can be told apart.
@@ -25,10 +39,15 @@ export class CellIds {
     durable: boolean
   ): string[] {
     const digests = cells.map(cell => digest(cell.source));
+    const recalled = durable ? undefined : this._memory?.load();
+    const last =
+      recalled && recalled.version >= this._last.version
+        ? recalled
+        : this._last;
     const unchanged =
-      (!durable || version === this._version) &&
-      digests.join() === this._digests.join();
-    const before = uniqueIndexes(this._digests);
+      (!durable || version === last.version) &&
+      digests.join() === last.digests.join();
+    const before = uniqueIndexes(last.digests);
     const now = uniqueIndexes(digests);
     const used = new Set<string>();
     const ids = cells.map(({ nativeId }, index) => {
@@ -36,9 +55,9 @@ export class CellIds {
       const moved = now.has(digests[index]) && before.get(digests[index]);
       const candidates = [
         stored && this._seen.has(stored) && stored,
-        unchanged && this._ids[index],
+        unchanged && last.ids[index],
         stored,
-        !durable && moved !== false && this._ids[moved ?? -1]
+        !durable && moved !== false && last.ids[moved ?? -1]
       ];
       // Derived from the file, so that every tab gives the same ids.
       const id =
@@ -47,9 +66,8 @@ export class CellIds {
       used.add(id);
       return this.register(id);
     });
-    this._version = version;
-    this._digests = digests;
-    this._ids = ids;
+    this._durable = durable;
+    this._last = { version, digests, ids };
     return ids;
   }
 
@@ -58,9 +76,11 @@ export class CellIds {
     cells: readonly { id: string; source: string }[],
     version: string
   ): void {
-    this._version = version;
-    this._digests = cells.map(cell => digest(cell.source));
-    this._ids = cells.map(cell => cell.id);
+    const digests = cells.map(cell => digest(cell.source));
+    this._last = { version, digests, ids: cells.map(cell => cell.id) };
+    if (!this._durable) {
+      this._memory?.save(this._last);
+    }
   }
 
   fresh(): string {
@@ -106,10 +126,9 @@ export class CellIds {
 
   /** `null` where several ids share the prefix. */
   private _byPrefix = new Map<string, string | null>();
-  private _digests: string[] = [];
-  private _ids: string[] = [];
+  private _durable = true;
+  private _last: IIdSnapshot = { version: '', digests: [], ids: [] };
   private _seen = new Set<string>();
-  private _version = '';
 }
 
 /** The index of each value that occurs exactly once. */

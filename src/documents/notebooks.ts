@@ -4,6 +4,7 @@ import type { NotebookPanel } from '@jupyterlab/notebook';
 import { invalid, ToolError } from '../core/errors';
 import { isNotebookPath } from '../core/paths';
 import { CellIds } from './cellIds';
+import { idMemory } from './idMemory';
 import type { IDocumentJob, LiveCopies } from './liveCopies';
 import type { INotebook } from './notebook';
 import { accessOf } from './notebook';
@@ -26,7 +27,8 @@ export interface IChanged<T> {
 export class Notebooks {
   constructor(
     private _copies: LiveCopies,
-    private _storage: Storage
+    private _storage: Storage,
+    private _scope: string
   ) {}
 
   /** The notebook as an agent may have it: a hidden one is not found. */
@@ -112,7 +114,7 @@ export class Notebooks {
   }
 
   idsOf(path: string): CellIds {
-    const ids = this._ids.get(path) ?? new CellIds();
+    const ids = this._ids.get(path) ?? new CellIds(idMemory(this._scope, path));
     this._ids.set(path, ids);
     return ids;
   }

@@ -36,6 +36,8 @@ export interface IPageParts {
   channel: TabChannel;
   claims: Claims;
   executor: INotebookCellExecutor;
+  /** Tells apart the Jupyters that share an origin. */
+  scope: string;
   showsOneDocument: boolean;
   userInput: UserInput;
 }
@@ -52,7 +54,7 @@ export function buildPage(parts: IPageParts): IPage {
     claims
   });
   const copies = new LiveCopies(open, rooms, claims);
-  const notebooks = new Notebooks(copies, storage);
+  const notebooks = new Notebooks(copies, storage, parts.scope);
   const connections = new Connections(serviceManager, isLite);
   const kernels = new Kernels(serviceManager, connections, activity);
   const ai = new AiCommands(commands);

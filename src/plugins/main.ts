@@ -82,6 +82,7 @@ function activate(
     channel,
     claims,
     executor,
+    scope,
     showsOneDocument: !labShell,
     userInput
   });
