@@ -52,6 +52,7 @@ test('commands that skip the check for newer text are refused, and name their to
     'notebook:replace-selection': 'edit_cell',
     'docmanager:reload': 'edit_cell',
     'fileeditor:replace-selection': 'write_file',
+    'filebrowser:create-new-directory': 'create_file',
     [`${AI}set-cell-content`]: 'edit_cell',
     [`${AI}add-cell`]: 'add_cell',
     [`${AI}execute-in-kernel`]: 'run_code',
@@ -86,7 +87,6 @@ test('files are renamed, copied and deleted, but never over or under the user', 
     run(lab, `${AI}delete-file`, { filePath });
   expect((await rename(a, b)).code).toBe('ALREADY_EXISTS');
   expect((await copy(a, b)).code).toBe('ALREADY_EXISTS');
-  expect((await copy(a, files.path('no/c.txt'))).code).toBe('NOT_FOUND');
   expect((await remove('')).code).toBe('INVALID_ARGUMENT');
   expect((await copy(a, files.path('c.txt'))).success).toBe(true);
   expect((await rename(a, files.path('d.txt'))).success).toBe(true);
@@ -111,6 +111,26 @@ test('files are renamed, copied and deleted, but never over or under the user', 
       })
     ).cell.source
   ).toBe('x = 1');
+});
+
+test('a closed notebook moves into a new folder, and its kernel follows', async ({
+  lab,
+  files,
+  jupyter
+}) => {
+  const oldPath = files.writeNotebook('a.ipynb', ['x = 7']);
+  const newPath = files.path('archive/a.ipynb');
+  await lab.settle(lab.call('run_cell', { notebookPath: oldPath, all: true }));
+  expect(await run(lab, `${AI}rename-file`, { oldPath, newPath })).toEqual({
+    success: true,
+    result: { success: true }
+  });
+  expect(
+    await lab.ok('run_code', { notebookPath: newPath, code: 'x' })
+  ).toEqual({ success: true, output: '7' });
+  expect(await jupyter.api('GET', 'api/sessions')).toMatchObject([
+    { path: newPath }
+  ]);
 });
 
 test('a kernel with no notebook is started, used and shut down', async ({

@@ -19,6 +19,10 @@ export interface ICall {
   readonly policy: IPolicy;
   /** The bytes that a result's bulk may take. */
   readonly budget: number;
+  /** The longest that its caller can wait for a result, in seconds. */
+  readonly longestWait: number;
+  /** Its figures reach the agent as images. */
+  readonly takesImages: boolean;
   /** Gives the fields of each pending result, `message` among them. */
   progress?: () => Fields;
   /** Gives the outputs to send as images, where the client takes them. */

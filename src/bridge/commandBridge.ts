@@ -6,6 +6,7 @@ import { messageOf, ToolError } from '../core/errors';
 import { didYouMean, nearest } from '../core/suggest';
 import { excerpt } from '../core/text';
 import type { IAction } from '../guardrails/actions';
+import { AI_COMMANDS } from '../guardrails/actions';
 import type { ICommandSetting } from '../guardrails/commands';
 import { assertCommandAllowed } from '../guardrails/commands';
 import type { IPolicy } from '../guardrails/policy';
@@ -70,8 +71,13 @@ export class CommandBridge {
     await this._restrictions.assertNoneNamed(args);
     const checked = await this._checks.check(policy, id, args);
     const result = await this._run(id, checked as ReadonlyPartialJSONObject);
-    await this._checks.confirm(id, checked);
-    return { result: describeValue(result) };
+    await this._checks.finish(id, checked);
+    const isWrapped = id.startsWith(AI_COMMANDS);
+    return {
+      result: describeValue(
+        isWrapped ? withoutEcho(result as Fields, checked) : result
+      )
+    };
   }
 
   private async _run(
@@ -106,6 +112,15 @@ export class CommandBridge {
     const restricted = this._restrictions.anyOpen;
     return { policy, actions: this._actions, restricted };
   }
+}
+
+/** The commands of jupyterlab-ai-commands repeat their arguments, twice. */
+function withoutEcho(result: Fields, args: Fields): Fields {
+  return Object.fromEntries(
+    Object.entries(result).filter(
+      ([key, value]) => key !== 'message' && value !== args[key]
+    )
+  );
 }
 
 /** Whether a guardrail's assertion lets something through. */

@@ -39,12 +39,14 @@ export class CommandChecks {
         const [oldPath, newPath] = [path('oldPath'), path('newPath')];
         await this._checkTarget(oldPath, newPath);
         await this._checkSource(oldPath, 'renamed');
+        await this._services.storage.makeFolder(PathExt.dirname(newPath));
         return { oldPath, newPath };
       }
       case `${AI_COMMANDS}copy-file`: {
         const [from, to] = [path('sourcePath'), path('destinationPath')];
         await this._checkTarget(from, to);
         await this._checkSource(from, 'copied');
+        await this._services.storage.makeFolder(PathExt.dirname(to));
         return { sourcePath: from, destinationPath: to };
       }
       case `${AI_COMMANDS}delete-file`: {
@@ -68,8 +70,19 @@ export class CommandChecks {
     }
   }
 
+  /** What is left to do once the command has run. */
+  async finish(id: string, checked: Fields): Promise<void> {
+    await this._assertRemoved(id, checked);
+    if (id === `${AI_COMMANDS}rename-file`) {
+      await this._services.kernels.followRename(
+        text(checked, 'oldPath'),
+        text(checked, 'newPath')
+      );
+    }
+  }
+
   /** JupyterLite reports that it removed a file of the site itself, but cannot. */
-  async confirm(id: string, checked: Fields): Promise<void> {
+  private async _assertRemoved(id: string, checked: Fields): Promise<void> {
     const removed = {
       [`${AI_COMMANDS}rename-file`]: checked.oldPath,
       [`${AI_COMMANDS}delete-file`]: checked.filePath
@@ -133,11 +146,13 @@ export class CommandChecks {
   }
 
   private async _checkTarget(source: string, target: string): Promise<void> {
-    const { folders, storage } = this._services;
+    const { storage } = this._services;
     assertMayWrite(target);
     await storage.stat(source);
     await storage.assertFree(target);
-    await folders.assertFolder(PathExt.dirname(target));
+    if (isWithin(target, source)) {
+      throw invalid('A folder cannot go inside itself.');
+    }
     if (isNotebookPath(source) !== isNotebookPath(target)) {
       throw invalid(
         'A notebook must keep the ending .ipynb, and no other file can take it.'

@@ -3,6 +3,7 @@ import type { ICall, IFigure } from '../activity/call';
 import type { Fields } from '../core/errors';
 import type { IPolicy } from '../guardrails/policy';
 import type { ITool } from '../tools/tool';
+import type { ICaller } from './caller';
 
 /** Room for a result's other fields. */
 const ENVELOPE_BYTES = 500;
@@ -12,6 +13,7 @@ export class Call implements ICall {
   constructor(
     readonly tool: ITool,
     readonly entry: ILogEntry,
+    private _caller: ICaller,
     private _policy: () => IPolicy
   ) {}
 
@@ -40,6 +42,14 @@ export class Call implements ICall {
 
   get budget(): number {
     return this.policy.maxResultLength - ENVELOPE_BYTES;
+  }
+
+  get longestWait(): number {
+    return this._caller.maxWait ?? this.policy.executionTimeout;
+  }
+
+  get takesImages(): boolean {
+    return !!this._caller.images;
   }
 
   awaitUser(): void {

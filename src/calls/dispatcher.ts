@@ -8,6 +8,7 @@ import { characterStart, excerpt } from '../core/text';
 import type { IPolicy } from '../guardrails/policy';
 import { nextTabScopedId } from '../tabs/tabId';
 import type { IPage } from '../tools/page';
+import { preloadResultCode } from '../tools/preload';
 import { Follow } from '../tools/tool';
 import type { IAdmitted } from './admission';
 import { admit, assertOpen, toolNamed } from './admission';
@@ -54,6 +55,7 @@ export class Dispatcher {
       startedAt: Date.now()
     };
     activity.record(entry);
+    preloadResultCode();
     const reply = await this._dispatch(name, input, caller, entry).catch(
       (error): IReply => ({ result: failure(error) })
     );
@@ -126,7 +128,7 @@ export class Dispatcher {
     if (twin) {
       return this._report(twin, caller);
     }
-    let call = this._start(admitted, entry, key);
+    let call = this._start(admitted, entry, caller, key);
     await call.wait(secondsLeft(), caller.signal);
     if (call.follows) {
       call = calls.get(call.follows);
@@ -138,10 +140,11 @@ export class Dispatcher {
   private _start(
     { tool, args }: IAdmitted,
     entry: ILogEntry,
+    caller: ICaller,
     key?: string
   ): Call {
     const { calls, dialogs, page, policy } = this._services;
-    const call = new Call(tool, entry, policy);
+    const call = new Call(tool, entry, caller, policy);
     calls.add(call, key);
     const work = async (): Promise<Fields> => {
       const outcome = await tool.handler(args, call, page);

@@ -6,6 +6,14 @@ export function failure(error: unknown): Fields {
     const { code, message, fields } = error;
     return { success: false, isError: true, code, error: message, ...fields };
   }
+  if (error instanceof Error && error.name === 'ChunkLoadError') {
+    return failure(
+      new ToolError(
+        'SERVER_ERROR',
+        'Part of this extension could not be fetched: the server cannot be reached, or the extension was upgraded and the page needs a reload.'
+      )
+    );
+  }
   console.error(error);
   return failure(
     new ToolError(

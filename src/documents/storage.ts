@@ -86,7 +86,7 @@ export class Storage {
     await this.assertFree(path);
     const made: string[] = [];
     try {
-      await this._makeFolder(PathExt.dirname(path), made);
+      await this.makeFolder(PathExt.dirname(path), made);
       await this._save(path, payload);
     } catch (error) {
       // A full disk leaves part of the file behind.
@@ -107,10 +107,11 @@ export class Storage {
     }
   }
 
-  private async _makeFolder(path: string, made: string[]): Promise<void> {
+  /** Makes a folder and those above it, and adds the new ones to `made`. */
+  async makeFolder(path: string, made: string[] = []): Promise<void> {
     const stat = path ? await this.find(path) : { type: 'directory' };
     if (!stat) {
-      await this._makeFolder(PathExt.dirname(path), made);
+      await this.makeFolder(PathExt.dirname(path), made);
       await this._save(path, { type: 'directory' });
       made.push(path);
     } else if (stat.type !== 'directory') {

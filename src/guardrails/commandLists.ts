@@ -24,7 +24,8 @@ export const isOwnersCommand = nameMatcher([
 
 /**
  * Commands that delete, replace or revert whatever is current, with no check
- * for newer text, under the tool that does the job safely.
+ * for newer text, or that wait for the user to type a name, under the tool that
+ * does the job safely.
  */
 export const saferToolFor = lookup({
   delete_cell: ['notebook:{delete,cut}-cell'],
@@ -47,7 +48,8 @@ export const saferToolFor = lookup({
   write_file: ['fileeditor:{cut,paste,replace-selection,undo,redo}'],
   run_code: ['console:{replace-selection,clear,undo,redo}'],
   [`${AI_COMMANDS}delete-file`]: ['docmanager:delete*', 'filebrowser:delete'],
-  [`${AI_COMMANDS}rename-file`]: ['filebrowser:{cut,paste}']
+  [`${AI_COMMANDS}rename-file`]: ['filebrowser:{cut,paste,rename}'],
+  create_file: ['filebrowser:create-new*']
 });
 
 /** The tools whose job a Jupyter command does; it is refused where they are. */
@@ -70,10 +72,7 @@ export const toolsActedBy = lookup({
   edit_cell: ['notebook:move-cell-*'],
   save_notebook: ['docmanager:save*'],
   create_notebook: ['notebook:create-new', 'docmanager:new-untitled'],
-  create_file: [
-    '{fileeditor,filebrowser}:create-new*',
-    'docmanager:new-untitled'
-  ],
+  create_file: ['fileeditor:create-new*', 'docmanager:new-untitled'],
   open_document: ['docmanager:open*', 'filebrowser:open*']
 });
 

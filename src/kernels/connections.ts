@@ -8,6 +8,9 @@ import { WatchedKernel } from './watchedKernel';
 
 const IDLE_MS = 60_000;
 
+/** A widget's comm must stay free for the connection of a notebook opened later. */
+export const HEADLESS = { kernelConnectionOptions: { handleComms: false } };
+
 interface IOwnConnection {
   kernel: WatchedKernel;
   owner: IDisposable;

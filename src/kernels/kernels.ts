@@ -10,12 +10,12 @@ import type { INotebook } from '../documents/notebook';
 import { OpenNotebook } from '../documents/openNotebook';
 import { quietly } from '../documents/quietly';
 import type { Connections } from './connections';
+import { HEADLESS } from './connections';
 import { couldNotBe } from './kernelErrors';
 import { KernelSpecs } from './kernelSpecs';
+import { moveSessions } from './sessionRenames';
 import type { WatchedKernel } from './watchedKernel';
 
-/** A widget's comm must stay free for the connection of a notebook opened later. */
-const HEADLESS = { kernelConnectionOptions: { handleComms: false } };
 const SHUTDOWN_POLL_MS = 200;
 const SHUTDOWN_POLLS = 40;
 
@@ -113,6 +113,15 @@ export class Kernels {
     }
     const connection = kernels.connectTo({ model, handleComms: false });
     return this._connections.keep(id, connection, connection, () => undefined);
+  }
+
+  followRename(oldPath: string, newPath: string): Promise<void> {
+    return moveSessions(
+      this._services.sessions,
+      this._connections,
+      oldPath,
+      newPath
+    );
   }
 
   /** Brings `sessionAt` up to date with the server. */

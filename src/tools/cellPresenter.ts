@@ -40,6 +40,8 @@ export class CellPresenter {
   kernel?: WatchedKernel;
   /** Code that the agent ran in no cell, which tracebacks may quote. */
   ownCode = '';
+  /** The agent gets the figures with the result, and needs no screenshot. */
+  sendsImages = false;
 
   id(cellId: string): string {
     return this._notebook?.ids.shorten(cellId) ?? cellId;
@@ -79,7 +81,7 @@ export class CellPresenter {
     return mask(
       this.render.renderOutputs(outputs, {
         widget,
-        detached: this.ownCode !== '',
+        detached: this.ownCode !== '' || this.sendsImages,
         visibleCode: this._visibleCode
       })
     );

@@ -8,6 +8,8 @@ import { portableSchema } from './portableSchema';
 import { defineTool } from './tool';
 
 const DEFAULT_LIMIT = 20;
+/** As a share of the best match's score. */
+const WEAKEST_MATCH = 0.2;
 
 export const listAllCommands = defineTool({
   name: 'list_all_commands',
@@ -28,15 +30,18 @@ export const listAllCommands = defineTool({
       .toLowerCase()
       .split(/[\s_]+/)
       .filter(Boolean);
-    const matches = [
+    const scored = [
       ...calls.ownCommands().map(id => bridge.describe(id)),
       ...bridge
         .allowed(call.policy)
         .filter(({ id }) => !id.startsWith(OWN_COMMANDS))
     ]
       .map(command => ({ command, score: relevance(command, words) }))
-      .filter(({ score }) => score > 0 || words.length === 0)
       .sort((a, b) => b.score - a.score);
+    const matches = scored.filter(
+      ({ score }) =>
+        words.length === 0 || score > scored[0].score * WEAKEST_MATCH
+    );
     const described = await Promise.all(
       matches.slice(0, limit).map(async ({ command }) => {
         const schema = await bridge.argumentsOf(command.id);
@@ -58,7 +63,7 @@ export const executeCommand = defineTool({
   name: 'execute_command',
   title: 'Run a command',
   description:
-    'Run a Jupyter command, for jobs that no other tool does. Handy ids: jupyter-webmcp:edit-notebook (many edits at once), :run-all, :list-variables, :describe-dataframe, :list-notebooks, :list-kernelspecs; jupyterlab-ai-commands:rename-file, :copy-file, :delete-file, :shutdown-kernel. list_all_commands gives their arguments.',
+    "Run a Jupyter command, for jobs no other tool does. jupyter-webmcp:edit-notebook {notebookPath, edits: [{action: add|edit|delete|clear_outputs, ...that cell tool's arguments}]}, :run-all {notebookPath, restart}, :list-variables {notebookPath}, :describe-dataframe {notebookPath, name}, :list-notebooks, :list-kernelspecs; jupyterlab-ai-commands:rename-file {oldPath, newPath} (also moves), :copy-file {sourcePath, destinationPath}, :delete-file {filePath}. list_all_commands finds more.",
   effect: 'consequential',
   opensDialogs: true,
   arguments: { command_id: name, args: optional(z.looseObject({})) },

@@ -20,7 +20,7 @@ export const getContext = defineTool({
     'What the user has open and selected, plus kernels, dialogs, pending calls and the owner\'s limits. Use it when the user says "this" or "here"; with a known path, skip it.',
   effect: 'read',
   arguments: {},
-  async handler(_args, { policy }, page) {
+  async handler(_args, { policy, longestWait }, page) {
     const { name, version, showsOneDocument } = page.app;
     const [kernels, specs, claims] = await Promise.all([
       within(page.ai.listKernels(), KERNELS_MS),
@@ -56,7 +56,7 @@ export const getContext = defineTool({
       })),
       dialogs: page.calls.dialogs(),
       pending: page.calls.pending(),
-      limits: limitsOf(policy)
+      limits: limitsOf(policy, longestWait)
     };
   }
 });
@@ -84,8 +84,8 @@ function describeDocument(document: OpenDocument, page: IPage): Fields {
   };
 }
 
-function limitsOf(policy: IPolicy): Fields {
-  const { execution, reviewEdits, executionTimeout, maxResultLength } = policy;
+function limitsOf(policy: IPolicy, executionTimeout: number): Fields {
+  const { execution, reviewEdits, maxResultLength } = policy;
   const lists = (
     ['disabledTools', 'blockedCommands', 'allowedCommands'] as const
   )

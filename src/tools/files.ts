@@ -65,7 +65,7 @@ export const writeFile = defineTool({
   name: 'write_file',
   title: 'Change a file',
   description:
-    'Change and save an existing text file, with find + replace or with content + sourceHash. Not for notebooks.',
+    'Change and save an existing text file, with find + replace or with content + sourceHash. Not for notebooks. A kernel that imported it keeps the old version.',
   effect: 'consequential',
   standsFor: ['set-file-content'],
   opensDialogs: true,

@@ -19,7 +19,7 @@ export const createNotebook = defineTool({
   name: 'create_notebook',
   title: 'Create a notebook',
   description:
-    'Create and save a notebook, with all its cells in one call; then run_cell with all runs them. Makes missing folders, and never overwrites.',
+    'Create and save a notebook, with all its cells in one call; then run_cell with all runs them. It opens in a background tab. Makes missing folders, and never overwrites.',
   effect: 'change',
   standsFor: ['create-notebook'],
   arguments: {
@@ -82,7 +82,7 @@ export const saveNotebook = defineTool({
   name: 'save_notebook',
   title: 'Save a notebook',
   description:
-    'Save a notebook after results that said saved: false. Never overwrites a newer file.',
+    'Save a notebook that is open in a tab, whose results say saved: false; a closed one is saved by each call. Never overwrites a newer file.',
   effect: 'change',
   standsFor: ['save-notebook'],
   opensDialogs: true,

@@ -68,6 +68,8 @@ export const readCell = defineTool({
     ]);
     const presenter = await CellPresenter.of(notebook, page);
     const found = findCell(notebook, cellId);
+    // The placeholder's wording must not move the offsets of later pages.
+    presenter.sendsImages = call.takesImages;
     if (!offset) {
       call.figures = () => presenter.figures(found.cell.outputs, found.cell.id);
     }

@@ -16,6 +16,7 @@ export async function reportOn(
 ): Promise<RunReport> {
   const presenter = await CellPresenter.of(notebook, page);
   presenter.ownCode = ownCode;
+  presenter.sendsImages = call.takesImages;
   const isVisible = (id: string): boolean =>
     !!notebook?.cells.some(
       cell => cell.id === id && accessOf(notebook, cell) !== 'none'

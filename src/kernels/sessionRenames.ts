@@ -1,0 +1,30 @@
+import { PathExt } from '@jupyterlab/coreutils';
+import type { Session } from '@jupyterlab/services';
+
+import { isWithin } from '../core/paths';
+import type { Connections } from './connections';
+import { HEADLESS } from './connections';
+
+/** Lets the kernels of closed notebooks follow a rename, as those of open ones do. */
+export async function moveSessions(
+  sessions: Session.IManager,
+  connections: Connections,
+  oldPath: string,
+  newPath: string
+): Promise<void> {
+  await sessions.refreshRunning();
+  for (const model of [...sessions.running()]) {
+    if (isWithin(model.path, oldPath)) {
+      const path = newPath + model.path.slice(oldPath.length);
+      connections.close(model.path);
+      const session = sessions.connectTo({ model, ...HEADLESS });
+      try {
+        await session.setPath(path);
+        await session.setName(PathExt.basename(path));
+      } finally {
+        session.dispose();
+      }
+    }
+  }
+  await sessions.refreshRunning();
+}

@@ -1,0 +1,11 @@
+/**
+ * Fetches the code that results need. It is left out of the page's start, but
+ * must be here before the server goes away: an open notebook can still be read.
+ */
+export function preloadResultCode(): void {
+  void Promise.allSettled([
+    import('../render/outputs'),
+    import('./cellPages'),
+    import('./notebookPages')
+  ]);
+}
