@@ -51,6 +51,8 @@ test('commands that skip the check for newer text are refused, and name their to
     'notebook:delete-cell': 'delete_cell',
     'notebook:replace-selection': 'edit_cell',
     'docmanager:reload': 'edit_cell',
+    'notebook:close-and-shutdown': 'application:close',
+    'filemenu:close-and-cleanup': 'application:close',
     'fileeditor:replace-selection': 'write_file',
     'filebrowser:create-new-directory': 'create_file',
     [`${AI}set-cell-content`]: 'edit_cell',
@@ -181,14 +183,15 @@ test("a call's dialog is answered, but never with a button that loses work", asy
   );
 });
 
-test('a dialog that the user cancels declines its call', async ({
-  lab,
-  files
-}) => {
+test('a dialog that is cancelled declines its call', async ({ lab, files }) => {
   await lab.open(files.write('a.txt', ''), { kernel: false });
   const saving = await run(lab, 'docmanager:save-as');
   await lab.page.getByRole('button', { name: 'Cancel' }).click();
   expect((await lab.settle(saving)).code).toBe('DECLINED');
+  await run(lab, 'docmanager:save-as');
+  expect((await lab.call('answer_dialog', { button: 'Cancel' })).code).toBe(
+    'DECLINED'
+  );
 });
 
 test("the user's own dialog can only be dismissed, and several need an id", async ({

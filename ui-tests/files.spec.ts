@@ -138,6 +138,9 @@ test('the server token is in no result, and cannot be guessed or erased', async 
       })
     ).entries
   ).toEqual([]);
+  expect(
+    (await lab.call('write_file', { filePath, find: '=\0', replace: '=' })).code
+  ).toBe('INVALID_ARGUMENT');
   await lab.ok('write_file', { filePath, find: 'url', replace: 'link' });
   expect(files.read('a.txt')).toBe(`link = "?token=${token}"`);
 

@@ -69,6 +69,12 @@ test('a disabled tool is gone at once, and no other tool or command does its job
   }
   expect(await notebook.sources()).toEqual(['x']);
 
+  await lab.setSettings({ disabledTools: ['write_file'] });
+  expectBlocked(
+    await run(lab, `${AI}delete-file`, { filePath: files.write('a.txt', '') }),
+    'write_file'
+  );
+
   await lab.setSettings({});
   await expect.poll(() => lab.toolNames()).toHaveLength(21);
   await lab.ok('edit_cell', { notebookPath, ...edit });

@@ -73,6 +73,9 @@ export class CommandChecks {
   /** What is left to do once the command has run. */
   async finish(id: string, checked: Fields): Promise<void> {
     await this._assertRemoved(id, checked);
+    if (id === `${AI_COMMANDS}delete-file`) {
+      await this._services.kernels.followDelete(text(checked, 'filePath'));
+    }
     if (id === `${AI_COMMANDS}rename-file`) {
       await this._services.kernels.followRename(
         text(checked, 'oldPath'),

@@ -45,6 +45,13 @@ export class CallTable {
     }
   }
 
+  /** Keeps a result from another tab that its caller did not stay for. */
+  keepUncollected(call: Call, result: Fields): void {
+    call.detached = true;
+    call.settle(result);
+    this.retire(call);
+  }
+
   get(pendingId: string): Call {
     const call = [...this.inFlight, ...this._settled].find(
       ({ id }) => id === pendingId

@@ -17,6 +17,8 @@ import {
 
 /** A dialog that follows a click or a key this closely is the user's. */
 const USER_ACTION_MS = 300;
+/** One that comes later than this after a call's last step is about something else. */
+const OWN_DIALOG_MS = 5000;
 
 interface ITracked {
   id: string;
@@ -24,7 +26,6 @@ interface ITracked {
   closed: Promise<void>;
   /** The call that opened it. */
   owner?: Call;
-  answeredByAgent?: boolean;
 }
 
 /** The open dialogs, and which call each belongs to. */
@@ -49,7 +50,7 @@ export class Dialogs {
 
   /**
    * Waits for the dialogs of a call, as a command may return before they close.
-   * Throws `DECLINED` if the user cancelled one.
+   * Throws `DECLINED` if one was cancelled.
    */
   async settled(call: Call): Promise<void> {
     const own = (): ITracked | undefined =>
@@ -60,7 +61,7 @@ export class Dialogs {
     if (this._cancelled.has(call)) {
       throw new ToolError(
         'DECLINED',
-        'The user cancelled the dialog that this call opened.'
+        'The dialog that this call opened was cancelled, so the call did not go ahead.'
       );
     }
   }
@@ -97,7 +98,6 @@ export class Dialogs {
         `"${button.label}" ${refusal}. Dismiss the dialog, or leave it to the user.`
       );
     }
-    tracked.answeredByAgent = true;
     if (owner) {
       dialog.resolve(index);
     } else {
@@ -132,12 +132,13 @@ export class Dialogs {
 
   private _track(dialog: Dialog<unknown>): void {
     const { lastInputAt } = this._userInput;
-    const owner = this._calls.inFlight.findLast(
-      ({ tool, entry }) =>
-        tool.opensDialogs &&
-        (lastInputAt < entry.startedAt ||
-          Date.now() - lastInputAt > USER_ACTION_MS)
-    );
+    const now = Date.now();
+    const owner = this._calls.inFlight.findLast(call => {
+      const actedAt = this._answeredAt.get(call) ?? call.entry.startedAt;
+      const byUser =
+        lastInputAt > actedAt && now - lastInputAt < USER_ACTION_MS;
+      return call.tool.opensDialogs && now - actedAt < OWN_DIALOG_MS && !byUser;
+    });
     const closed = new Promise<void>(resolve =>
       dialog.disposed.connect(() => resolve())
     );
@@ -157,11 +158,8 @@ export class Dialogs {
       dialog.reject.bind(dialog)
     ];
     const note = (cancelled: boolean): void => {
-      if (
-        cancelled &&
-        !tracked.answeredByAgent &&
-        buttonsOf(dialog).length > 1
-      ) {
+      this._answeredAt.set(owner, Date.now());
+      if (cancelled && buttonsOf(dialog).length > 1) {
         this._cancelled.add(owner);
       }
     };
@@ -176,6 +174,7 @@ export class Dialogs {
     void rendered(dialog).then(() => dialog.isDisposed || owner.awaitUser());
   }
 
+  private _answeredAt = new WeakMap<Call, number>();
   private _cancelled = new WeakSet<Call>();
   private _tracked = new Set<ITracked>();
 }

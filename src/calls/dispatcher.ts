@@ -107,16 +107,6 @@ export class Dispatcher {
         wait - (Date.now() - entry.startedAt) / 1000,
         SHORTEST_WAIT_SECONDS
       );
-    const tab = caller.forwarded
-      ? undefined
-      : await router.tabFor(tool, args, dialogs.describe().length > 0);
-    if (tab) {
-      return router.forward(
-        tab,
-        { name: tool.name, args, caller },
-        secondsLeft()
-      );
-    }
     const key = tool.runsOnce
       ? JSON.stringify([
           entry.agent,
@@ -124,9 +114,27 @@ export class Dispatcher {
           { ...args, timeout: undefined }
         ])
       : undefined;
+    const tab = caller.forwarded
+      ? undefined
+      : await router.tabFor(tool, args, dialogs.describe().length > 0);
+    // The first call may be here although its document has moved to another tab.
     const twin = key && calls.twinOf(key);
     if (twin) {
       return this._report(twin, caller);
+    }
+    if (tab) {
+      const reply = await router.forward(
+        tab,
+        { name: tool.name, args, caller },
+        secondsLeft()
+      );
+      if (caller.signal?.aborted && reply.result.status !== 'pending') {
+        calls.keepUncollected(
+          new Call(tool, entry, caller, policy),
+          reply.result
+        );
+      }
+      return reply;
     }
     let call = this._start(admitted, entry, caller, key);
     await call.wait(secondsLeft(), caller.signal);
@@ -213,7 +221,8 @@ function describe(entry: ILogEntry, { tool, args }: IAdmitted): void {
       ? mask(value.slice(0, characterStart(value, LOGGED_CODE_LENGTH)))
       : undefined;
   entry.tool = tool.name;
-  entry.path = text(args.notebookPath ?? args.filePath ?? args.path);
+  const path = args.notebookPath ?? args.filePath ?? args.path;
+  entry.path = typeof path === 'string' ? path : undefined;
   entry.cellId = text(args.cellId);
   entry.detail = text(args.code ?? args.command_id);
 }

@@ -25,6 +25,10 @@ export function changesText({ content, find, replace }: ITextChange): boolean {
   if (content !== undefined && (find ?? replace) !== undefined) {
     throw invalid('Give either content, or find with replace, but not both.');
   }
+  // Matching would take it for a character of the masked token.
+  if (find?.includes('\0')) {
+    throw invalid('find cannot hold a NUL character.');
+  }
   if ((find === undefined) !== (replace === undefined)) {
     throw invalid('find and replace go together.');
   }

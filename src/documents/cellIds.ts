@@ -109,10 +109,9 @@ export class CellIds {
     if (this._seen.has(input)) {
       return input;
     }
-    const matches =
-      input.length < PREFIX_LENGTH
-        ? []
-        : [...this._seen].filter(id => id.startsWith(input));
+    const only = this._byPrefix.get(input.slice(0, PREFIX_LENGTH));
+    const candidates = only === null ? [...this._seen] : only ? [only] : [];
+    const matches = candidates.filter(id => id.startsWith(input));
     return matches.length === 1 ? matches[0] : undefined;
   }
 

@@ -37,6 +37,10 @@ export class LiveCopies {
     return this._changes.run(path, () => this._run(path, job, true));
   }
 
+  openHere(path: string, kind: string): OpenDocument | undefined {
+    return this._open.at(path).find(each => each.kind === kind);
+  }
+
   /** Resolves after the changes that have arrived so far. */
   changesDone(path: string): Promise<void> {
     return this._changes.run(path, () => Promise.resolve());
@@ -47,8 +51,7 @@ export class LiveCopies {
     job: IDocumentJob<T>,
     writes: boolean
   ): Promise<T> {
-    const find = (): OpenDocument | undefined =>
-      this._open.at(path).find(({ kind }) => kind === job.kind);
+    const find = (): OpenDocument | undefined => this.openHere(path, job.kind);
     // Each wait gives the user time to open or close the document.
     for (;;) {
       const document = find();

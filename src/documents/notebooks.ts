@@ -113,6 +113,12 @@ export class Notebooks {
     return notebook;
   }
 
+  /** The model of `notebook` if the user has opened it since, or else itself. */
+  latest(notebook: INotebook): INotebook {
+    const document = this._copies.openHere(notebook.path, 'notebook');
+    return document?.context.isReady ? this.of(document) : notebook;
+  }
+
   idsOf(path: string): CellIds {
     const ids = this._ids.get(path) ?? new CellIds(idMemory(this._scope, path));
     this._ids.set(path, ids);

@@ -3,6 +3,7 @@ import type { TabChannel } from '../tabs/channel';
 import { ignore } from '../core/errors';
 import { hashText } from '../core/text';
 import type { IExecution, INotebook } from './notebook';
+import { accessOf } from './notebook';
 import type { Notebooks } from './notebooks';
 
 const TOPIC = 'outputs';
@@ -13,6 +14,8 @@ export interface ICellOutputs extends IExecution {
   index: number;
   /** Of the source that ran. */
   sourceHash: string;
+  /** A later cell updated a display; that is void once the cell has run again. */
+  isUpdate?: boolean;
 }
 
 export interface IDelivery {
@@ -68,7 +71,10 @@ function place(notebook: INotebook, outputs: ICellOutputs): boolean {
   const index = named >= 0 ? named : outputs.index;
   const fits =
     cells[index]?.type === 'code' &&
-    hashText(cells[index].source) === outputs.sourceHash;
+    hashText(cells[index].source) === outputs.sourceHash &&
+    accessOf(notebook, cells[index]) === 'write' &&
+    (!outputs.isUpdate ||
+      cells[index].executionCount === outputs.executionCount);
   if (fits) {
     notebook.setExecution(index, outputs);
   }

@@ -19,7 +19,9 @@ export const isOwnersCommand = nameMatcher([
   'pluginmanager:*',
   'extensionmanager:*',
   'jupyter-webmcp-owner:*',
-  'application:clear-data'
+  'application:clear-data',
+  'filemenu:{shutdown,logout}',
+  'hub:*'
 ]);
 
 /**
@@ -45,6 +47,7 @@ export const saferToolFor = lookup({
     'editmenu:clear-*',
     'kernelmenu:restart-and-clear'
   ],
+  'application:close': ['*:close-and-shutdown', 'filemenu:close-and-cleanup'],
   write_file: ['fileeditor:{cut,paste,replace-selection,undo,redo}'],
   run_code: ['console:{replace-selection,clear,undo,redo}'],
   [`${AI_COMMANDS}delete-file`]: ['docmanager:delete*', 'filebrowser:delete'],
@@ -72,7 +75,12 @@ export const toolsActedBy = lookup({
   edit_cell: ['notebook:move-cell-*'],
   save_notebook: ['docmanager:save*'],
   create_notebook: ['notebook:create-new', 'docmanager:new-untitled'],
-  create_file: ['fileeditor:create-new*', 'docmanager:new-untitled'],
+  create_file: [
+    'fileeditor:create-new*',
+    `${AI_COMMANDS}copy-file`,
+    'docmanager:new-untitled'
+  ],
+  write_file: [`${AI_COMMANDS}{delete,rename}-file`],
   open_document: ['docmanager:open*', 'filebrowser:open*']
 });
 

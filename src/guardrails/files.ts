@@ -17,6 +17,11 @@ export function assertMayRead(path: string): void {
 
 export function assertMayWrite(path: string): void {
   assertMayRead(path);
+  if (/(^|\/)\.ipynb_checkpoints(\/|$)/i.test(path)) {
+    throw blocked(
+      `"${path}" is where Jupyter keeps checkpoints, which only the owner can change.`
+    );
+  }
   if (OWNER_FILES.test(path)) {
     throw blocked(
       `"${path}" holds Jupyter's settings, which only the owner can change.`

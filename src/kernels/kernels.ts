@@ -5,6 +5,7 @@ import type { ServiceManager, Session } from '@jupyterlab/services';
 import type { Activity } from '../activity/activity';
 import { delay, KeyedQueue } from '../core/async';
 import { ToolError } from '../core/errors';
+import { isWithin } from '../core/paths';
 import { excerpt } from '../core/text';
 import type { INotebook } from '../documents/notebook';
 import { OpenNotebook } from '../documents/openNotebook';
@@ -13,6 +14,7 @@ import type { Connections } from './connections';
 import { HEADLESS } from './connections';
 import { couldNotBe } from './kernelErrors';
 import { KernelSpecs } from './kernelSpecs';
+import { refreshNow } from './refresh';
 import { moveSessions } from './sessionRenames';
 import type { WatchedKernel } from './watchedKernel';
 
@@ -103,7 +105,7 @@ export class Kernels {
       return known;
     }
     const { kernels } = this._services;
-    await kernels.refreshRunning();
+    await refreshNow(kernels).catch(couldNotBe('found'));
     const model = [...kernels.running()].find(each => each.id === id);
     if (!model) {
       throw new ToolError(
@@ -124,9 +126,22 @@ export class Kernels {
     );
   }
 
-  /** Brings `sessionAt` up to date with the server. */
-  refresh(): Promise<void> {
-    return this._services.sessions.refreshRunning();
+  /** Shuts down the kernels of the notebooks at or below a deleted path. */
+  async followDelete(path: string): Promise<void> {
+    const { sessions } = this._services;
+    await this.refresh();
+    const orphans = [...sessions.running()].filter(each =>
+      isWithin(each.path, path)
+    );
+    await Promise.all(orphans.map(({ id }) => sessions.shutdown(id)));
+  }
+
+  /** Brings the lists of sessions and kernels up to date with the server. */
+  async refresh(): Promise<void> {
+    const { kernels, sessions } = this._services;
+    await Promise.all([sessions, kernels].map(refreshNow)).catch(
+      couldNotBe('found')
+    );
   }
 
   sessionAt(path: string): Session.IModel | undefined {
@@ -172,6 +187,9 @@ export class Kernels {
       ...session.kernelPreference,
       name: spec?.name
     };
+    if (document.hidden) {
+      await this.refresh();
+    }
     await session.initialize().catch(couldNotBe('started'));
   }
 
@@ -207,6 +225,9 @@ export class Kernels {
             .catch(couldNotBe('started'))
         );
     kernel.health.fresh = true;
+    if (document.hidden) {
+      await this.refresh();
+    }
     return kernel;
   }
 

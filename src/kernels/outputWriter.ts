@@ -14,13 +14,14 @@ export class OutputWriter {
   }
 
   put(cell: ICellOutputs): void {
-    this._waiting.set(cell.cellId, cell);
+    this._waiting.set(cell.cellId, { ...cell, isUpdate: this._closed });
     this._timer ??= window.setTimeout(() => void this._flush(), SAVE_AFTER_MS);
   }
 
   /** Saves what is left. `note` says why, if something was not stored. */
   async close(): Promise<{ saved: boolean; note?: string }> {
     await this._flush();
+    this._closed = true;
     window.removeEventListener('beforeunload', this._warn);
     if (this._waiting.size) {
       return { saved: false, note: `Outputs were not saved. ${this._failure}` };
@@ -65,6 +66,7 @@ export class OutputWriter {
     }
   }
 
+  private _closed = false;
   private _failure = '';
   private _flushing = Promise.resolve();
   private _stored = true;

@@ -5,6 +5,7 @@ import type { ICall } from '../activity/call';
 import { hashText } from '../core/text';
 import { tagsOf } from '../documents/cell';
 import type { IIndexedCell, INotebook } from '../documents/notebook';
+import type { Notebooks } from '../documents/notebooks';
 import { OpenNotebook } from '../documents/openNotebook';
 import type { RunOutputs } from '../documents/runOutputs';
 import type { IDetached } from './detached';
@@ -13,6 +14,7 @@ import { OutputWriter } from './outputWriter';
 import type { IStep } from './run';
 import { Run } from './run';
 import { ShownStep } from './shown';
+import { stillRunnable } from './stillRunnable';
 import type { WatchedKernel } from './watchedKernel';
 
 export interface IStartedRun {
@@ -25,6 +27,7 @@ export interface IStartedRun {
 export class Runner {
   constructor(
     private _executor: INotebookCellExecutor,
+    private _notebooks: Notebooks,
     private _outputs: RunOutputs,
     private _activity: Activity
   ) {}
@@ -43,6 +46,7 @@ export class Runner {
       : new OutputWriter(this._outputs, () => call.entry.path ?? notebook.path);
     const steps = cells.map((target): IStep => {
       const { cell } = target;
+      const { source } = cell;
       const mayFail = tagsOf(cell).includes('raises-exception');
       const step = shown
         ? new ShownStep(this._executor, shown, cell, mayFail)
@@ -50,9 +54,15 @@ export class Runner {
       const queued = activity.queue(cell.id, call.agent);
       return {
         cellId: cell.id,
-        source: cell.source,
+        source,
         mayFail,
-        send: kernel => step.send(kernel),
+        send: kernel => {
+          const latest = shown || this._notebooks.latest(notebook);
+          if (!shown && latest !== notebook) {
+            stillRunnable(latest, cell.id, source);
+          }
+          return step.send(kernel);
+        },
         finish: ran => {
           activity.end(queued);
           step.finish?.(ran);

@@ -4,6 +4,7 @@ import type { Session } from '@jupyterlab/services';
 import { isWithin } from '../core/paths';
 import type { Connections } from './connections';
 import { HEADLESS } from './connections';
+import { refreshNow } from './refresh';
 
 /** Lets the kernels of closed notebooks follow a rename, as those of open ones do. */
 export async function moveSessions(
@@ -12,7 +13,7 @@ export async function moveSessions(
   oldPath: string,
   newPath: string
 ): Promise<void> {
-  await sessions.refreshRunning();
+  await refreshNow(sessions);
   for (const model of [...sessions.running()]) {
     if (isWithin(model.path, oldPath)) {
       const path = newPath + model.path.slice(oldPath.length);
@@ -26,5 +27,5 @@ export async function moveSessions(
       }
     }
   }
-  await sessions.refreshRunning();
+  await refreshNow(sessions);
 }

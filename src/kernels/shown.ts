@@ -10,11 +10,11 @@ import { PromiseDelegate } from '@lumino/coreutils';
 import { ToolError } from '../core/errors';
 import type { ICell } from '../documents/cell';
 import type { IExecution } from '../documents/notebook';
-import { assertWritable, findCell, nameOf } from '../documents/notebook';
 import type { OpenNotebook } from '../documents/openNotebook';
 import { FloodGuard } from './floodGuard';
 import { lossError } from './losses';
 import type { ISent, IStep, Outcome } from './run';
+import { stillRunnable } from './stillRunnable';
 import type { WatchedKernel } from './watchedKernel';
 
 /** A cell that the user can see. JupyterLab's own executor runs it. */
@@ -38,14 +38,7 @@ export class ShownStep implements IStep {
     if (!panel || panel.sessionContext.hasNoKernel) {
       throw lossError(panel ? 'shutDown' : 'closed');
     }
-    const { cell, index } = findCell(notebook, this.cellId);
-    assertWritable(notebook, cell);
-    if (cell.source !== this.source) {
-      throw new ToolError(
-        'STALE_CELL',
-        `The text of ${nameOf(notebook, cell)} changed while it was queued, so it did not run. Read it, then run it again.`
-      );
-    }
+    const { cell, index } = stillRunnable(notebook, this.cellId, this.source);
     assertNotPrompting(kernel);
     const widget = panel.content.widgets[index] as CodeCell;
     const { outputs, executionCount } = cell;
@@ -59,6 +52,12 @@ export class ShownStep implements IStep {
       onCellExecutionScheduled: () => undefined
     });
     const { future } = widget.outputArea;
+    let settled = false;
+    // Outputs may yet come from a request that is still open, ours or the user's.
+    this._isOver = () =>
+      !widget.isDisposed &&
+      widget.outputArea.future === future &&
+      (settled || !!future?.isDisposed);
     const guard = new FloodGuard(widget.model.outputs, future);
     let last: nbformat.IOutput[] = [];
     const current = (): nbformat.IOutput[] =>
@@ -69,7 +68,10 @@ export class ShownStep implements IStep {
     widget.disposed.connect(onDeleted);
     return {
       outcome: Promise.race([executed, deleted.promise])
-        .finally(() => widget.disposed.disconnect(onDeleted))
+        .finally(() => {
+          settled = true;
+          widget.disposed.disconnect(onDeleted);
+        })
         .then(ran => (ran ? OK : takenOver(widget, panel)), failed),
       outputs: current,
       cancel: () => widget.isDisposed || future?.dispose()
@@ -79,7 +81,7 @@ export class ShownStep implements IStep {
   /** The executor clears a cell as it queues it. One that never ran gets that back. */
   finish(ran: boolean): void {
     const notebook = this._notebook;
-    if (!ran && this._former && !notebook.context.isDisposed) {
+    if (!ran && this._former && this._isOver()) {
       const index = notebook.cells.findIndex(({ id }) => id === this.cellId);
       if (index >= 0 && notebook.cells[index].outputs.length === 0) {
         notebook.setExecution(index, this._former);
@@ -89,6 +91,7 @@ export class ShownStep implements IStep {
   }
 
   private _former?: IExecution;
+  private _isOver = (): boolean => false;
 }
 
 const OK: Outcome = { status: 'ok' };

@@ -109,6 +109,7 @@ export function buildPage(parts: IPageParts): IPage {
     opener: new Opener({ ...shared, commands, showsOneDocument }),
     runner: new Runner(
       parts.executor,
+      notebooks,
       new RunOutputs(notebooks, claims, channel),
       activity
     ),

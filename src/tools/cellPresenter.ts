@@ -12,6 +12,7 @@ import { OpenNotebook } from '../documents/openNotebook';
 import type { WatchedKernel } from '../kernels/watchedKernel';
 import type * as Render from '../render/outputs';
 import type { IPage } from './page';
+import { hashFields, sightingsIn } from './sightings';
 
 const WIDGET_STATE = 'application/vnd.jupyter.widget-state+json';
 
@@ -47,9 +48,17 @@ export class CellPresenter {
     return this._notebook?.ids.shorten(cellId) ?? cellId;
   }
 
+  /** The hash of a cell that has run with this source. */
+  hashOf(cellId: string, source: string): Fields {
+    return hashFields(this._notebook!.ids, cellId, source);
+  }
+
   /** The fields of a cell in a read; `text` has its source, hash and output. */
   cell({ cell, index }: IIndexedCell, text: Fields): Fields {
     const notebook = this._notebook!;
+    if (text.sourceHash) {
+      sightingsIn(notebook.ids).set(cell.id, text.sourceHash as string);
+    }
     const tags = tagsOf(cell);
     const ranHash = this._activity.ranHashes.get(cell.id);
     const { attachments = {} } = cell;

@@ -1,4 +1,5 @@
 import type { Fields } from '../core/errors';
+import { ignore } from '../core/errors';
 import { accessOf } from '../documents/notebook';
 import type { OpenDocument } from '../documents/openDocument';
 import type { IPolicy } from '../guardrails/policy';
@@ -22,11 +23,16 @@ export const getContext = defineTool({
   arguments: {},
   async handler(_args, { policy, longestWait }, page) {
     const { name, version, showsOneDocument } = page.app;
+    const refreshed = page.kernels.refresh().catch(ignore('SERVER_ERROR'));
+    // A visible tab's command refreshes the list itself.
+    const listing = (document.hidden ? refreshed : Promise.resolve()).then(() =>
+      page.ai.listKernels()
+    );
     const [kernels, specs, claims] = await Promise.all([
-      within(page.ai.listKernels(), KERNELS_MS),
+      within(listing, KERNELS_MS),
       within(page.ai.listKernelSpecs(), KERNELS_MS),
       page.claims.all(),
-      within(page.kernels.refresh(), KERNELS_MS)
+      within(refreshed, KERNELS_MS)
     ]);
     const elsewhere = claims.filter(
       ({ kind, key, tab }) =>

@@ -21,6 +21,7 @@ import {
   zodArguments
 } from './arguments';
 import { takeFitting } from './paging';
+import { hashFields, sightingsIn } from './sightings';
 import { defineTool } from './tool';
 
 const addition = {
@@ -76,7 +77,8 @@ export const editCell = defineTool({
     const [cell] = writtenCells(
       edited.notebook,
       edited.changes,
-      call.budget
+      call.budget,
+      hash => hash === args.sourceHash
     ).cells;
     return { cell, saved: edited.saved };
   }
@@ -156,8 +158,14 @@ export const editNotebook = defineTool({
       call,
       args.notebookHash
     );
+    const given = new Set(args.edits.map(edit => edit.sourceHash));
     return {
-      ...writtenCells(notebook, changes, call.budget),
+      ...writtenCells(
+        notebook,
+        changes,
+        call.budget,
+        hash => !!args.notebookHash || given.has(hash)
+      ),
       // A hash stands for text that the agent has seen, so only one begets another.
       notebookHash: args.notebookHash && notebookHash(notebook),
       saved
@@ -165,22 +173,35 @@ export const editNotebook = defineTool({
   }
 });
 
-/** The index, id and hash of each cell that `changes` left in the notebook. */
+/**
+ * The index, id and hash of each cell that `changes` left in the notebook.
+ * `vouchesFor` says whether the call showed that it knew the text with a hash.
+ */
 export function writtenCells(
   notebook: Pick<INotebookView, 'cells' | 'ids'>,
   changes: readonly IChange[],
-  budget: number
+  budget: number,
+  vouchesFor: (hash: string) => boolean = () => false
 ): { cells: Fields[]; note?: string } {
+  const { ids } = notebook;
+  const first = new Map(
+    changes.toReversed().map(({ id, before }) => [id, before])
+  );
   const last = new Map(changes.map(({ id, after }) => [id, after]));
   const all = notebook.cells.flatMap(({ id }, index) => {
-    const after = last.get(id);
-    return after
-      ? {
-          index,
-          id: notebook.ids.shorten(id),
-          sourceHash: hashText(sourceOf(after.cell))
-        }
-      : [];
+    const [before, after] = [first.get(id), last.get(id)];
+    if (!after) {
+      return [];
+    }
+    const basis = before && hashText(sourceOf(before.cell));
+    if (basis && vouchesFor(basis)) {
+      sightingsIn(ids).delete(id);
+    }
+    return {
+      index,
+      id: ids.shorten(id),
+      ...hashFields(ids, id, sourceOf(after.cell), basis)
+    };
   });
   const cells = takeFitting(all, budget);
   const more = all.length - cells.length;

@@ -1,4 +1,5 @@
 import type { ICall } from '../activity/call';
+import type { ICell } from '../documents/cell';
 import type { INotebook } from '../documents/notebook';
 import { accessOf } from '../documents/notebook';
 import type { Run } from '../kernels/run';
@@ -17,11 +18,17 @@ export async function reportOn(
   const presenter = await CellPresenter.of(notebook, page);
   presenter.ownCode = ownCode;
   presenter.sendsImages = call.takesImages;
-  const isVisible = (id: string): boolean =>
-    !!notebook?.cells.some(
-      cell => cell.id === id && accessOf(notebook, cell) !== 'none'
-    );
-  const report = new RunReport(run, presenter, call.budget, isVisible);
+  let known: readonly ICell[] | undefined;
+  let byId = new Map<string, ICell>();
+  const isHidden = (id: string): boolean => {
+    const live = notebook && page.notebooks.latest(notebook);
+    if (live?.cells !== known) {
+      known = live?.cells;
+      byId = new Map(known?.map(cell => [cell.id, cell]));
+    }
+    return !!live && accessOf(live, byId.get(id)) === 'none';
+  };
+  const report = new RunReport(run, presenter, call.budget, isHidden);
   call.progress = () => report.progress();
   call.figures = () => report.figures();
   return report;

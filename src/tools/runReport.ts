@@ -4,7 +4,6 @@ import { ToolError } from '../core/errors';
 import { mask } from '../core/secrets';
 import {
   commonPrefixLength,
-  hashText,
   headAndTail,
   jsonBytes,
   largestFitting
@@ -27,8 +26,7 @@ export class RunReport {
     private _run: Run,
     private _presenter: CellPresenter,
     private _budget: number,
-    /** Whether an agent may know of the cell with this id. */
-    private _isVisible: (cellId: string) => boolean
+    private _isHidden: (cellId: string) => boolean
   ) {}
 
   progress(): Fields {
@@ -53,11 +51,11 @@ export class RunReport {
       cellId: current && this._id(current),
       progress: states.length > 1 ? `${done}/${states.length}` : undefined,
       queuedBehind:
-        aheadId && this._isVisible(aheadId)
+        aheadId && !this._isHidden(aheadId)
           ? this._presenter.id(aheadId)
           : undefined,
       prompt:
-        ahead?.prompt !== undefined && this._isVisible(ahead.cell?.cellId ?? '')
+        ahead?.prompt !== undefined && !this._isHidden(ahead.cell?.cellId ?? '')
           ? ahead.prompt
           : undefined,
       output: output || undefined
@@ -65,8 +63,10 @@ export class RunReport {
   }
 
   figures(): IFigure[] {
-    return this._run.states.flatMap(({ sent, step, ran }) =>
-      ran && sent ? this._presenter.figures(sent.outputs(), step.cellId) : []
+    return this._run.states.flatMap(state =>
+      state.ran && state.sent && this._shows(state)
+        ? this._presenter.figures(state.sent.outputs(), state.step.cellId)
+        : []
     );
   }
 
@@ -98,7 +98,9 @@ export class RunReport {
         skipped.length > listedSkips.length ? skipped.length : undefined
     };
     // A cell that the call wrote but could not run still needs its id and hash.
-    const listed = states.length === 1 ? states : ran;
+    const listed = (states.length === 1 ? states : ran).filter(state =>
+      this._shows(state)
+    );
     return this._conclude({
       ...lead,
       ...this._cells(listed, failed),
@@ -113,16 +115,16 @@ export class RunReport {
       state,
       ...this._takeNew(state),
       id: this._id(state),
-      sourceHash: hashText(state.step.source)
+      hash: this._presenter.hashOf(state.step.cellId!, state.step.source)
     }));
     const present = (row: (typeof rows)[number], length: number): Fields => {
-      const { state, id, sourceHash, text, start } = row;
+      const { state, id, hash, text, start } = row;
       const most =
         state === failed || rows.length === 1 ? CELL_OUTPUT_LENGTH : length;
       const base = mask(state.step.source).length + start;
       return {
         id,
-        sourceHash,
+        ...hash,
         output: shortenOutput(text, most, room * 0.7, base).text || undefined
       };
     };
@@ -156,6 +158,13 @@ export class RunReport {
       return result;
     }
     const { code, message, fields: cause } = failure.error;
+    if (failure.state && !this._shows(failure.state)) {
+      throw new ToolError(
+        code,
+        'The run stopped at a cell that is no longer available.',
+        result
+      );
+    }
     const error =
       code === 'EXECUTION_ERROR'
         ? this._presenter.render.renderError(
@@ -193,7 +202,7 @@ export class RunReport {
   private _takeNew(state: IStepState): { text: string; start: number } {
     const reported = this._reported.get(state) ?? '';
     // A skipped cell's old outputs are not this run's.
-    if (!state.sent || state.ran === false) {
+    if (!state.sent || state.ran === false || !this._shows(state)) {
       return { text: '', start: 0 };
     }
     this._presenter.kernel = this._run.kernel;
@@ -206,6 +215,11 @@ export class RunReport {
         ? text.slice(0, common).lastIndexOf('\n') + 1
         : common + Number(common > 0 && text[common] === '\n');
     return { text: text.slice(start), start };
+  }
+
+  /** The owner can hide a cell while it runs. */
+  private _shows({ step }: IStepState): boolean {
+    return step.cellId === undefined || !this._isHidden(step.cellId);
   }
 
   private _id({ step }: IStepState): string | undefined {

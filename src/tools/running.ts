@@ -13,6 +13,7 @@ import type { WatchedKernel } from '../kernels/watchedKernel';
 import { flag, listOf, name, optional, path, text, timeout } from './arguments';
 import type { IPage } from './page';
 import { reportOn } from './reportOn';
+import { sightingsIn } from './sightings';
 import { defineTool } from './tool';
 
 interface ISelection {
@@ -64,6 +65,7 @@ export const runCell = defineTool({
       call
     );
     const { id, after } = changes.at(-1)!;
+    sightingsIn(notebook.ids).delete(id);
     // Only the text that was written, and accepted, may run.
     const written = { cellId: id, sourceHash: hashText(sourceOf(after!.cell)) };
     return runCells(notebook, written, call, page);

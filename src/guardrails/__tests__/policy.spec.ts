@@ -108,7 +108,8 @@ test("Jupyter's settings files cannot be written, and their neighbours can", () 
     'x/plugin.jupyterlab-settings',
     'lab/settings/Overrides.json',
     'overrides.d/a.json',
-    'page_config.json'
+    'page_config.json',
+    'a/.ipynb_checkpoints'
   ]) {
     expect(() => assertMayWrite(path)).toThrow(/only the owner/);
   }

@@ -1,0 +1,20 @@
+import { ToolError } from '../core/errors';
+import type { IIndexedCell, INotebookView } from '../documents/notebook';
+import { assertWritable, findCell, nameOf } from '../documents/notebook';
+
+/** A queued cell, unless the user has deleted, restricted or changed it since. */
+export function stillRunnable(
+  notebook: INotebookView,
+  cellId: string,
+  source: string
+): IIndexedCell {
+  const found = findCell(notebook, cellId);
+  assertWritable(notebook, found.cell);
+  if (found.cell.source !== source) {
+    throw new ToolError(
+      'STALE_CELL',
+      `The text of ${nameOf(notebook, found.cell)} changed while it was queued, so it did not run. Read it, then run it again.`
+    );
+  }
+  return found;
+}

@@ -1,0 +1,148 @@
+import {
+  expect,
+  openNotebook,
+  streamOutput,
+  test,
+  waitForFile
+} from './support';
+
+test("no result gives the hash of the user's new text without the text", async ({
+  lab,
+  files
+}) => {
+  const notebookPath = files.writeNotebook('a.ipynb', ['1', '2', '3']);
+  const notebook = await openNotebook(lab, notebookPath, { kernel: true });
+  await lab.ok('read_notebook', { notebookPath });
+  await notebook.edit(0, '0');
+  await notebook.edit(1, ' # mine');
+  const edited = await lab.ok('edit_cell', {
+    notebookPath,
+    cellId: 'c1',
+    find: '2',
+    replace: '4'
+  });
+  expect(edited.cell.source).toBe('4 # mine');
+  const { cells } = await lab.ok('run_cell', { notebookPath, all: true });
+  expect(cells.map((cell: { source?: string }) => cell.source)).toEqual([
+    '10',
+    undefined,
+    undefined
+  ]);
+});
+
+test('a cell that the user changes or hides during a closed run is not run or reported', async ({
+  lab,
+  files
+}) => {
+  const cells = [
+    `${waitForFile('go')}\nprint("secret")`,
+    ...Array(12).fill('pass'),
+    'open("ran", "w")'
+  ];
+  const notebookPath = files.writeNotebook('a.ipynb', cells);
+  const pending = await lab.call('run_cell', {
+    notebookPath,
+    all: true,
+    timeout: 0.2
+  });
+  await expect
+    .poll(
+      async () =>
+        (await lab.ok('read_cell', { notebookPath, cellId: 'c0' })).cell.state
+    )
+    .toBe('running');
+  const notebook = await openNotebook(lab, notebookPath);
+  await notebook.evaluate(({ model }) => {
+    model.cells.get(0).setMetadata('jupyter_webmcp', { access: 'none' });
+    model.cells.get(13).setMetadata('jupyter_webmcp', { access: 'read' });
+  });
+  files.write('go', '');
+  const result = await lab.settle(pending);
+  expect(result).toMatchObject({ code: 'READ_ONLY', skipped: ['c13'] });
+  expect(JSON.stringify(result)).not.toContain('secret');
+  expect(files.exists('ran')).toBe(false);
+});
+
+test("a queued cell that the user runs keeps only the user's outputs", async ({
+  lab,
+  files
+}) => {
+  const earlier = { source: 'print("new")', outputs: [streamOutput('old\n')] };
+  const notebookPath = files.writeNotebook('a.ipynb', [
+    waitForFile('go'),
+    earlier
+  ]);
+  const notebook = await openNotebook(lab, notebookPath, { kernel: true });
+  await lab.call('run_cell', { notebookPath, cellId: 'c0', timeout: 0.2 });
+  const queued = await lab.call('run_cell', {
+    notebookPath,
+    cellId: 'c1',
+    timeout: 0.2
+  });
+  await notebook.cell(1).locator('.cm-content').click();
+  const userRun = lab.command('notebook:run-cell');
+  expect((await lab.settle(queued)).code).toBe('ABORTED');
+  files.write('go', '');
+  await userRun;
+  expect(
+    (await lab.ok('read_cell', { notebookPath, cellId: 'c1' })).cell.output
+  ).toBe('new');
+});
+
+test("an earlier run's display does not bring its outputs back", async ({
+  lab,
+  files
+}) => {
+  const source =
+    'n = globals().get("n", 0) + 1\ndisplay("x", display_id="p")\nprint(n)';
+  const notebookPath = files.writeNotebook('a.ipynb', [
+    source,
+    'import time; time.sleep(1.5)'
+  ]);
+  await lab.settle(lab.call('run_cell', { notebookPath, cellId: 'c0' }));
+  await lab.ok('run_cell', { notebookPath, cellId: 'c0' });
+  // Late updates are saved a second after they come.
+  await lab.ok('run_cell', { notebookPath, cellId: 'c1' });
+  expect(files.readNotebook('a.ipynb').cells[0]).toMatchObject({
+    execution_count: 2,
+    outputs: [{}, { text: '2\n' }]
+  });
+});
+
+test('kernels are found in a tab that is hidden, where JupyterLab stops polling', async ({
+  files,
+  jupyter,
+  openApp
+}) => {
+  const app = await openApp(jupyter.pageUrl('tree'));
+  await app.page.evaluate(async () => {
+    Object.defineProperty(document, 'visibilityState', { value: 'hidden' });
+    Object.defineProperty(document, 'hidden', { value: true });
+    const { kernels, sessions } = window.jupyterapp.serviceManager;
+    // A poll goes on for one more tick.
+    for (const manager of [kernels, sessions, kernels, sessions])
+      await manager.refreshRunning();
+  });
+  const path = files.writeNotebook('a.ipynb', ['x']);
+  const session = await jupyter.api('POST', 'api/sessions', {
+    path,
+    type: 'notebook',
+    kernel: { name: 'python3' }
+  });
+  try {
+    expect((await app.ok('get_context')).kernels).toMatchObject([
+      { id: session.kernel.id, notebookPath: path }
+    ]);
+    expect(
+      await app.settle(
+        app.call('run_code', { notebookPath: path, code: 'x = 1' })
+      )
+    ).toEqual({ success: true, output: '' });
+    await app.settle(app.call('restart_kernel', { notebookPath: path }));
+    expect(
+      (await app.call('run_code', { notebookPath: path, code: 'x' })).errorName
+    ).toBe('NameError');
+  } finally {
+    await jupyter.api('DELETE', `api/sessions/${session.id}`);
+  }
+});
