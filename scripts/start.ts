@@ -29,6 +29,10 @@ function destination([folder, ...rest]: string[]): [string, string] {
   return [WORK, hasDemo ? 'lab/tree/welcome.ipynb' : 'lab'];
 }
 
+function quoted(path: string): string {
+  return path.includes(' ') ? `"${path}"` : path;
+}
+
 async function start(): Promise<void> {
   const [folder, page] = destination(process.argv.slice(2));
   installPython(['lab']);
@@ -72,7 +76,7 @@ JupyterLab is serving ${folder} at
 To connect an agent, add one of these commands to it as an MCP server (docs/clients.md).
 
 Through the connector, which works with any browser:
-    ${venvProgram('jupyter')} webmcp
+    ${quoted(venvProgram('jupyter'))} webmcp
 
 ${await openBrowser(url)}
 

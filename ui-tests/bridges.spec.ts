@@ -158,9 +158,7 @@ test('npm start prints the documented commands, and both reach its browser', asy
     CHROME_PATH: home.hostPath('chromium'),
     DISPLAY: process.env.DISPLAY ?? ':0'
   });
-  expect(started.printed).toContain(
-    `${join(ROOT, '.venv/bin/jupyter')} webmcp`
-  );
+  expect(started.printed).toMatch(/\/.venv\/bin\/jupyter"? webmcp/);
   const port = started.printed.match(/--cdp-endpoint=\S+:(\d+)/)![1];
 
   for (const { name, create, attaching, extraArgs } of BRIDGES) {
