@@ -82,9 +82,17 @@ export class Activity {
       // Reads go first, so that they do not push out what can be undone.
       const older = this._log.slice(0, LIMITS.loggedCalls * 0.9);
       const index = older.findIndex(old => old.outcome && !old.changes);
-      this._log.splice(Math.max(index, 0), 1);
+      const [dropped] = this._log.splice(Math.max(index, 0), 1);
+      if (dropped.changes && dropped.path) {
+        this.notebook(dropped.path).outlivedLog = true;
+      }
     }
     this.announce();
+  }
+
+  /** The logged calls whose changes to this notebook are still in place. */
+  undoable(path?: string): ILogEntry[] {
+    return this._log.filter(entry => entry.changes && entry.path === path);
   }
 
   notebook(path: string): NotebookActivity {

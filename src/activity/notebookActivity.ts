@@ -1,4 +1,8 @@
+import type { ISignal } from '@lumino/signaling';
+import { Signal } from '@lumino/signaling';
+
 import type { IChange } from './change';
+import { sourceOf } from './change';
 
 export interface ICellRun {
   readonly cellId: string;
@@ -26,6 +30,13 @@ export class NotebookActivity {
   readonly marks = new Map<string, IMark>();
   /** Agents that have changed the notebook since the user dismissed the band. */
   readonly changedBy = new Set<string>();
+  /** Some changes are no longer in the log, and so cannot be undone. */
+  outlivedLog = false;
+
+  /** Gives the id of a cell whose run or mark has changed. */
+  get cellChanged(): ISignal<this, string> {
+    return this._cellChanged;
+  }
 
   /** The runs of one cell that are queued or running. */
   runsOf(cellId: string): ICellRun[] {
@@ -59,7 +70,7 @@ export class NotebookActivity {
     } else {
       this.marks.delete(cellId);
     }
-    this._announce();
+    this._announceCell(cellId);
   }
 
   end(run: ICellRun): void {
@@ -69,19 +80,19 @@ export class NotebookActivity {
     } else {
       this._runs.delete(run.cellId);
     }
-    this._announce();
+    this._announceCell(run.cellId);
   }
 
   markEdited(agent: string, changes: readonly IChange[]): void {
     for (const change of changes) {
-      const earlier = this.marks.get(change.id)?.edit ?? change;
       if (change.after) {
-        const edit = { ...change, before: earlier.before };
+        const edit = joined(this.marks.get(change.id)?.edit, change);
         this.marks.set(change.id, { agent, edit });
       } else {
         this.marks.delete(change.id);
         this.ranHashes.delete(change.id);
       }
+      this._cellChanged.emit(change.id);
     }
     this.changedBy.add(agent);
     this._announce();
@@ -89,7 +100,7 @@ export class NotebookActivity {
 
   clearMark(cellId: string): void {
     if (this.marks.delete(cellId)) {
-      this._announce();
+      this._announceCell(cellId);
     }
   }
 
@@ -98,5 +109,30 @@ export class NotebookActivity {
     this._announce();
   }
 
+  private _announceCell(cellId: string): void {
+    this._cellChanged.emit(cellId);
+    this._announce();
+  }
+
+  private _cellChanged = new Signal<this, string>(this);
   private _runs = new Map<string, ICellRun[]>();
+}
+
+/** Two changes to a cell as one, unless the user's edit came between them. */
+function joined(earlier: IChange | undefined, later: IChange): IChange {
+  const { before } = later;
+  if (
+    !earlier?.after ||
+    !before ||
+    sourceOf(earlier.after.cell) !== sourceOf(before.cell)
+  ) {
+    return later;
+  }
+  // Cells that came or went above it in between did not move it.
+  const shift = before.index - earlier.after.index;
+  const first = earlier.before;
+  return {
+    ...later,
+    before: first && { ...first, index: first.index + shift }
+  };
 }

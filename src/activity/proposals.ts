@@ -9,12 +9,18 @@ export interface IProposalRequest {
   agent: string;
   path: string;
   changes: readonly IChange[];
+  /** The call goes on to run the cell. */
+  runs?: boolean;
   /** The cell to show it at; absent for an addition to the top. */
   anchorId?: string;
+  /** The changes that accepting would make now. Rejects if there are none to make. */
+  replan?(): Promise<readonly IChange[]>;
 }
 
 export interface IProposal extends IProposalRequest {
   readonly id: number;
+  /** The notebook has changed so that accepting would fail. */
+  stale?: boolean;
   accept(): void;
   decline(reason?: string): void;
 }
@@ -28,7 +34,26 @@ export class Proposals {
     return [...this._open];
   }
 
-  /** Resolves when the user accepts; rejects with `DECLINED` otherwise. */
+  at(path: string): IProposal[] {
+    return this.open.filter(proposal => proposal.path === path);
+  }
+
+  /** Brings what a notebook's proposals show up to date with the notebook. */
+  async replan(path: string): Promise<void> {
+    for (const proposal of this.at(path)) {
+      if (proposal.replan) {
+        const changes = await proposal.replan().catch(() => undefined);
+        proposal.changes = changes ?? proposal.changes;
+        proposal.stale = !changes;
+        this._announce();
+      }
+    }
+  }
+
+  /**
+   * Resolves when the user accepts; rejects with `DECLINED` otherwise. The
+   * request itself becomes the proposal, so its `path` follows a rename.
+   */
   propose(request: IProposalRequest): Promise<void> {
     return new Promise((resolve, reject) => {
       const close = (): void => {
@@ -46,8 +71,7 @@ export class Proposals {
         LIMITS.proposalMinutes * 60_000,
         `The user did not answer within ${LIMITS.proposalMinutes} minutes.`
       );
-      const proposal: IProposal = {
-        ...request,
+      const proposal: IProposal = Object.assign(request, {
         id: ++this._lastId,
         accept: () => {
           close();
@@ -60,7 +84,7 @@ export class Proposals {
               : 'The user declined the edit.',
             excerpt(reason.trim(), LIMITS.reasonCharacters) || undefined
           )
-      };
+      });
       this._open.add(proposal);
       this._announce();
     });

@@ -4,6 +4,8 @@ import type { IChange } from '../activity/change';
 import type { IProposalRequest } from '../activity/proposals';
 import type { UserInput } from '../activity/userInput';
 import { assertFewCells } from '../core/limits';
+import type { TabChannel } from '../tabs/channel';
+import type { Claims } from '../tabs/claims';
 import type { Edit } from './edits';
 import { assertWellFormed } from './edits';
 import type { INotebook } from './notebook';
@@ -11,6 +13,14 @@ import type { Notebooks } from './notebooks';
 import { assertVisible } from './notebooks';
 import { OpenNotebook } from './openNotebook';
 import { planEdits } from './planEdits';
+
+const UNDO_TOPIC = 'undo';
+const UNDO_MS = 10_000;
+
+interface IUndoRequest {
+  path: string;
+  done: IChange[];
+}
 
 export interface IEdited {
   notebook: INotebook;
@@ -23,8 +33,13 @@ export class NotebookEditor {
   constructor(
     private _notebooks: Notebooks,
     private _activity: Activity,
-    private _userInput: UserInput
-  ) {}
+    private _userInput: UserInput,
+    private _tabs: { channel: TabChannel; claims: Claims }
+  ) {
+    _tabs.channel.serve(UNDO_TOPIC, (request: IUndoRequest) =>
+      this._undoHere(request)
+    );
+  }
 
   /** Makes all of `edits` or none. */
   async edit(
@@ -38,15 +53,17 @@ export class NotebookEditor {
       edit => (edit.action === 'add' && edit.cells) || []
     );
     assertFewCells(added.length);
+    const plan = (notebook: INotebook): IChange[] =>
+      planEdits(assertVisible(notebook), edits, {
+        notebookHash,
+        isBusy: this._busyIn(notebook.path)
+      });
     // An accepted proposal is planned again, as the notebook may have moved on.
     for (let accepted = false; ; accepted = true) {
       const { value, notebook, saved } = await this._notebooks.change(
         path,
         live => {
-          const changes = planEdits(assertVisible(live), edits, {
-            notebookHash,
-            isBusy: this._busyIn(path)
-          });
+          const changes = plan(live);
           const question = !accepted && this._question(live, changes, call);
           if (!question) {
             live.apply(changes);
@@ -58,7 +75,12 @@ export class NotebookEditor {
         this.record(path, value.changes, call);
         return { notebook, changes: value.changes, saved };
       }
-      await this.ask(value.question, call);
+      const request: IProposalRequest = {
+        ...value.question,
+        replan: async () => plan(await this._notebooks.read(request.path))
+      };
+      await this.ask(request, call);
+      path = request.path;
     }
   }
 
@@ -89,22 +111,36 @@ export class NotebookEditor {
    * the cells that were left alone to keep the user's own work.
    */
   async undo(path: string, entries: readonly ILogEntry[]): Promise<string[]> {
-    const { planUndo } = await import('./planUndo');
     const done = entries
       .toSorted((a, b) => (a.changedAt ?? 0) - (b.changedAt ?? 0))
       .flatMap(entry => entry.changes ?? []);
-    const { value: kept } = await this._notebooks.change(path, notebook => {
-      const plan = planUndo(notebook.cells, done, this._busyIn(path));
-      notebook.apply(plan.changes);
-      return plan.keptCellIds;
-    });
+    const { channel, claims } = this._tabs;
+    // The user may have opened the notebook in another tab since.
+    const tab = await claims.holderOf(path);
+    const kept = await (tab
+      ? channel.request<string[]>(tab, UNDO_TOPIC, { path, done }, UNDO_MS)
+      : this._undoHere({ path, done }));
     for (const entry of entries) {
       const left = entry.changes?.filter(change => kept.includes(change.id));
       entry.changes = left?.length ? left : undefined;
     }
-    done.forEach(({ id }) => this._activity.notebook(path).clearMark(id));
+    const state = this._activity.notebook(path);
+    done.forEach(({ id }) => state.clearMark(id));
+    if (this._activity.undoable(path).length === 0 && !state.outlivedLog) {
+      state.dismissBand();
+    }
     this._activity.announce();
     return kept;
+  }
+
+  private async _undoHere({ path, done }: IUndoRequest): Promise<string[]> {
+    const { planUndo } = await import('./planUndo');
+    const { value } = await this._notebooks.change(path, notebook => {
+      const plan = planUndo(notebook.cells, done, this._busyIn(path));
+      notebook.apply(plan.changes);
+      return plan.keptCellIds;
+    });
+    return value;
   }
 
   private _busyIn(path: string): (id: string) => boolean {
@@ -114,14 +150,15 @@ export class NotebookEditor {
   private _question(
     notebook: INotebook,
     changes: IChange[],
-    { agent, policy }: ICall
+    { agent, entry, policy }: ICall
   ): IProposalRequest | undefined {
     const editor = this._userInput.typingIn;
     const typingId =
       editor && notebook instanceof OpenNotebook
         ? notebook.activeCellAround(editor)
         : undefined;
-    const request = { agent, path: notebook.path, changes };
+    const runs = entry.tool === 'run_cell';
+    const request = { agent, path: notebook.path, changes, runs };
     if (changes.length && policy.reviewEdits) {
       const [{ id, before, after }] = changes;
       const anchorId = before

@@ -69,8 +69,11 @@ function withoutEdit(
   after: IPlacedCell
 ): string | false {
   const [old, edited] = [sourceOf(before.cell), sourceOf(after.cell)];
-  if (current === edited || old === edited) {
-    return current === edited ? old : current;
+  if (current === edited || current === old) {
+    return old;
+  }
+  if (old === edited) {
+    return current;
   }
   // With a final line end, a line that the user appended leaves the last as it was.
   const patch = structuredPatch('', '', `${edited}\n`, `${old}\n`, '', '', {

@@ -104,7 +104,7 @@ export function buildPage(parts: IPageParts): IPage {
     ),
     calls: parts.calls,
     creator: new Creator(storage, claims),
-    editor: new NotebookEditor(notebooks, activity, userInput),
+    editor: new NotebookEditor(notebooks, activity, userInput, shared),
     focus: new Focus(() => app.shell.currentWidget, open, notebooks),
     opener: new Opener({ ...shared, commands, showsOneDocument }),
     runner: new Runner(

@@ -2,6 +2,7 @@ import type {
   JupyterFrontEnd,
   JupyterFrontEndPlugin
 } from '@jupyterlab/application';
+import { ILayoutRestorer } from '@jupyterlab/application';
 import { ICommandPalette } from '@jupyterlab/apputils';
 import { INotebookTracker } from '@jupyterlab/notebook';
 import { IStatusBar } from '@jupyterlab/statusbar';
@@ -11,6 +12,8 @@ import { Signal } from '@lumino/signaling';
 import { addCommands } from '../ui/commands';
 import type { IUi } from '../ui/context';
 import { batched } from '../ui/context';
+import { AgentPanel } from '../ui/panel/agentPanel';
+import { Presence } from '../ui/presence';
 import { StatusItem } from '../ui/status/statusItem';
 import { IWebMCPServices } from './services';
 
@@ -21,7 +24,7 @@ export const uiPlugin: JupyterFrontEndPlugin<void> = {
   description: 'Shows what agents do, and gives the owner their controls.',
   autoStart: true,
   requires: [IWebMCPServices, INotebookTracker],
-  optional: [ITranslator, IStatusBar, ICommandPalette],
+  optional: [ITranslator, IStatusBar, ICommandPalette, ILayoutRestorer],
   activate
 };
 
@@ -31,14 +34,18 @@ function activate(
   tracker: INotebookTracker,
   translator: ITranslator | null,
   statusBar: IStatusBar | null,
-  palette: ICommandPalette | null
+  palette: ICommandPalette | null,
+  restorer: ILayoutRestorer | null
 ): void {
   const changed = new Signal<unknown, void>({});
   services.activity.changed.connect(batched(() => changed.emit(), REDRAW_MS));
   const trans = (translator ?? nullTranslator).load('jupyter_webmcp');
   const ui: IUi = { ...services, app, changed, tracker, trans };
 
-  addCommands(ui, palette);
+  addCommands(ui, new Presence(ui), palette);
+  const panel = new AgentPanel(ui);
+  app.shell.add(panel, 'right', { rank: 1000, type: 'Agent' });
+  restorer?.add(panel, panel.id);
   statusBar?.registerStatusItem('jupyter-webmcp:status', {
     item: new StatusItem(ui),
     align: 'left',

@@ -21,6 +21,8 @@ export const COMMANDS = {
   undoAll: `${OWNER}undo-all`
 } as const;
 
+export const PANEL_ID = 'jupyter-webmcp-panel';
+
 /** What every part of the user interface works with. */
 export interface IUi {
   activity: Activity;
@@ -44,4 +46,11 @@ export function batched(action: () => void, milliseconds: number): () => void {
       action();
     }, milliseconds);
   };
+}
+
+/** Setting the same text again would still cost a layout. */
+export function setText(node: HTMLElement, text: string): void {
+  if (node.textContent !== text) {
+    node.textContent = text;
+  }
 }

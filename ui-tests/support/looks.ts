@@ -1,4 +1,4 @@
-import { expect, test, type Page } from '@playwright/test';
+import { expect, test, type Locator, type Page } from '@playwright/test';
 import type { App } from './app';
 
 /** Text that would add an element, and set `window.injected`, if it were taken as HTML. */
@@ -54,7 +54,10 @@ export async function expectAccessible(
   for (const shade of ['Dark', 'Light']) {
     const theme = `JupyterLab ${shade}`;
     await app.command('apputils:change-theme', { theme });
-    await page.locator(`body[data-jp-theme-name="${theme}"]`).waitFor();
+    await expect(page.locator('body')).toHaveAttribute(
+      'data-jp-theme-name',
+      theme
+    );
     await page.locator('#jupyterlab-splash').waitFor({ state: 'detached' });
     await page.screenshot({
       path: test.info().outputPath(`${name}-${shade}.png`),
@@ -68,4 +71,25 @@ export async function expectAccessible(
     }, selector);
     expect.soft(violations, theme).toEqual([]);
   }
+}
+
+export async function openAgentPanel(app: App): Promise<Locator> {
+  await app.command('jupyter-webmcp-owner:show-panel');
+  const panel = app.page.getByRole('region', { name: 'Agent', exact: true });
+  await panel.getByRole('switch').waitFor();
+  return panel;
+}
+
+export function button(within: Locator | Page, name: string): Locator {
+  return within.getByRole('button', { name, exact: true });
+}
+
+/** The arguments of an `edit_cell` that needs no hash. */
+export function replacing(
+  notebookPath: string,
+  cellId: string,
+  find: string,
+  replace: string
+): object {
+  return { notebookPath, cellId, find, replace };
 }

@@ -1,7 +1,7 @@
 import { Widget } from '@lumino/widgets';
 
 import type { IUi } from '../context';
-import { COMMANDS } from '../context';
+import { COMMANDS, setText } from '../context';
 import { connectionNotice, noticesOf } from './notices';
 
 /** `WebMCP: 21 tools`, and beside it the number of edits that wait for the user. */
@@ -45,11 +45,4 @@ export class StatusItem extends Widget {
 
   private _state: HTMLButtonElement;
   private _waiting: HTMLButtonElement;
-}
-
-/** Setting the same text again would still cost a layout. */
-function setText(node: HTMLElement, text: string): void {
-  if (node.textContent !== text) {
-    node.textContent = text;
-  }
 }

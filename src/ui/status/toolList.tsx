@@ -1,5 +1,5 @@
 import { Dialog } from '@jupyterlab/apputils';
-import { FilterBox, UseSignal } from '@jupyterlab/ui-components';
+import { InputGroup, searchIcon, UseSignal } from '@jupyterlab/ui-components';
 import React, { useState } from 'react';
 
 import '../../../style/toolList.css';
@@ -16,7 +16,7 @@ export async function showToolList(ui: IUi): Promise<void> {
       <UseSignal signal={ui.changed}>{() => <ToolList ui={ui} />}</UseSignal>
     ),
     buttons: [Dialog.okButton({ label: ui.trans.__('Close') })],
-    focusNodeSelector: '.jp-FilterBox'
+    focusNodeSelector: 'input'
   });
 }
 
@@ -39,10 +39,13 @@ function ToolList({ ui }: { ui: IUi }): JSX.Element {
             .map((part, i) => (i % 2 ? <code key={i}>{part}</code> : part))}
         </p>
       ))}
-      <FilterBox
+      <InputGroup
         placeholder={trans.__('Search tools')}
-        useFuzzyFilter={false}
-        updateFilter={(_, text) => setQuery(text ?? '')}
+        aria-label={trans.__('Search tools')}
+        type="search"
+        rightIcon={searchIcon}
+        value={query}
+        onChange={event => setQuery(event.target.value)}
       />
       <div className="jp-WebMCP-tools">
         {tools.map(tool => (
