@@ -274,4 +274,11 @@ test('a bash kernel runs cells and code, and refuses inspection', async ({
     error: expect.stringContaining('bash')
   });
   expect(await kernel.evaluate('echo $x')).toBe('42');
+
+  const content = String.raw`printf 'wait\r\033[32mdone\033[0m\n'; false`;
+  const failed = await lab.call('run_cell', { notebookPath, content });
+  expect(failed.code).toBe('EXECUTION_ERROR');
+  expect(failed.cells[0].output).toMatch(/^done\n/);
+  await kernel.run({}, 'restart_kernel');
+  expect(await kernel.evaluate('echo "[$x]"')).toBe('[]');
 });

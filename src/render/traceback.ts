@@ -10,7 +10,7 @@ const FRAME =
 const FRAME_BODY = /^(?:\s|$|-*> *\d)/;
 const MARKED_LINE = /^-*> *\d/;
 const LINE_NUMBER = /^(?:\s*\(\.\.\.\))?(?:-*>)? *\d+(?: |$)/;
-const FILLER = /^\s*(?:\(\.\.\.\))?\s*$/;
+const FILLER = /^\s*(?:\(\.\.\.\)\s*)?$/;
 const SKIPPED = /^\s*\[(?:\.\.\. skipping|Previous line repeated)/;
 const BANNER = /^-{10,}$|^\S* *Traceback \(most recent call last\):?$/;
 const CHAIN =
@@ -100,7 +100,7 @@ function foldFrames(frames: IFrame[], visible?: VisibleCode): string[] {
   let run: IFrame[] = [];
   const endRun = (): void => {
     const shown = run.map(frame =>
-      frameText(libraryPath(frame.header).replace(/(\w)\(.*\)$/, '$1'), frame)
+      frameText(libraryPath(frame.header).replace(/( in [\w.<>]+)\(.*/, '$1'), frame)
     );
     if (run.length > LONGEST_UNFOLDED) {
       const folded = run.slice(1, -1);

@@ -19,26 +19,30 @@ export async function searchFolder(
 ): Promise<Fields> {
   const entries: Fields[] = [];
   let bytes = 0;
-  let tooLarge = 0;
+  let skipped = 0;
   const result = (nextOffset?: number): Fields => ({
     entries,
     nextOffset,
-    note: tooLarge
-      ? `${tooLarge} files over ${megabytes(LIMITS.searchFileBytes)} were not searched.`
+    note: skipped
+      ? `Files not searched, as binary, broken or over ${megabytes(LIMITS.searchFileBytes)}: ${skipped}.`
       : undefined
   });
+  const skip = (): undefined => void skipped++;
   const searchEntry = async (
     entry: IListedEntry
   ): Promise<Fields | undefined> => {
-    if (entry.size > LIMITS.searchFileBytes) {
-      tooLarge++;
+    if (isFolder(entry)) {
       return undefined;
     }
-    const found = isFolder(entry)
-      ? undefined
-      : await searchLiveCopy(entry.path, search, page).catch(
-          ignore('NOT_FOUND', 'UNREADABLE', 'BLOCKED', 'CONFLICT')
-        );
+    const found =
+      entry.size > LIMITS.searchFileBytes
+        ? skip()
+        : await searchLiveCopy(entry.path, search, page)
+            .catch(ignore('NOT_FOUND', 'BLOCKED'))
+            .catch(
+              (error: unknown) =>
+                ignore('UNREADABLE', 'CONFLICT')(error) ?? skip()
+            );
     return found && { path: entry.path, type: entry.type, ...found };
   };
   for (let start = offset; start < all.length; start += AT_ONCE) {

@@ -21,6 +21,7 @@ const SEARCH_BYTES = 12_000;
 /** A longer source is given in a search as its matching lines. */
 const SEARCH_SOURCE_LENGTH = 600;
 const LINES_PER_MATCH = 5;
+const EXECUTION_LABEL = /^(?:In|Out)? ?\[(\d+)\]:?$/;
 
 export interface IReadRequest {
   start?: number;
@@ -52,16 +53,20 @@ export function readCells(
     hiddenCellCount:
       Math.min(end, cellCount) - start - range.length || undefined
   };
-  const present = (found: IIndexedCell): Fields | undefined =>
-    search === undefined
-      ? presentCell(found, presenter, request)
-      : presentMatch(found, presenter, search, request);
+  const present = presenterOf(request, range, presenter);
+  const isFirstRead = (request.start ?? request.end ?? search) === undefined;
+  const isBounded = isFirstRead && request.detail !== 'full';
+  let tokens = 0;
   let next: number | undefined;
   function* presented(): Generator<Fields> {
     for (const found of range) {
       const fields = present(found);
       if (fields) {
         next = found.index;
+        tokens += isBounded ? estimateTokens(JSON.stringify(fields)) : 0;
+        if (tokens > FIRST_READ_TOKENS) {
+          return;
+        }
         yield fields;
       }
     }
@@ -71,14 +76,29 @@ export function readCells(
     presented(),
     search === undefined ? budget : Math.min(budget, SEARCH_BYTES)
   );
-  const isFirstRead = (request.start ?? request.end ?? search) === undefined;
-  const tooLong = (): boolean =>
-    next !== undefined ||
-    (request.detail !== 'full' &&
-      estimateTokens(JSON.stringify(cells)) > FIRST_READ_TOKENS);
-  return isFirstRead && tooLong()
+  return isFirstRead && next !== undefined
     ? { ...summary, ...presentOutline(range, presenter, budget) }
     : { ...summary, cells, next };
+}
+
+/** Gives a cell's fields, or nothing if the search leaves the cell out. */
+function presenterOf(
+  request: IReadRequest,
+  range: IIndexedCell[],
+  presenter: CellPresenter
+): (found: IIndexedCell) => Fields | undefined {
+  const { search } = request;
+  if (search === undefined) {
+    return found => presentCell(found, presenter, request);
+  }
+  const label = Number(EXECUTION_LABEL.exec(search.trim())?.[1]);
+  const isLabelled = ({ cell }: IIndexedCell): boolean =>
+    cell.executionCount === label;
+  // With no cell of that label, `[0]` is more likely an index in the code.
+  return range.some(isLabelled)
+    ? found =>
+        isLabelled(found) ? presentCell(found, presenter, request) : undefined
+    : found => presentMatch(found, presenter, search, request);
 }
 
 function presentCell(
@@ -128,12 +148,6 @@ function presentMatch(
   request: IReadRequest
 ): Fields | undefined {
   const { cell } = found;
-  const label = /^(?:In|Out)? ?\[(\d+)\]:?$/.exec(search.trim());
-  if (label) {
-    return cell.executionCount === Number(label[1])
-      ? presentCell(found, presenter, request)
-      : undefined;
-  }
   const matcher = textMatcher(search);
   const source = mask(cell.source);
   const inSource = matchingLines(source, matcher);
