@@ -18,7 +18,11 @@ export async function fetchNotebook(
     }
   }
   // The server refuses a byte-order mark, and its errors quote the file.
-  const model = await storage.get(path, { type: 'file', format: 'text' });
+  const model = await storage.get(path, {
+    type: 'file',
+    format: 'text',
+    content: true
+  });
   const json = checked(path, parsed(path, model.content));
   const cells = json.cells.map(cell =>
     withMetadata(cell, 'trusted', undefined)
