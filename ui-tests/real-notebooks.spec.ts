@@ -138,8 +138,13 @@ for (const [name, bytes] of NOTEBOOKS) {
   });
 }
 
-test('large notebooks cost few tokens to read whole, and to fix', async ({ lab, files }) => {
-  const large = NOTEBOOKS.filter(([, bytes]) => parse(bytes).cells?.length >= LARGE_CELL_COUNT);
+test('large notebooks cost few tokens to read whole, and to fix', async ({
+  lab,
+  files
+}) => {
+  const large = NOTEBOOKS.filter(
+    ([, bytes]) => parse(bytes).cells?.length >= LARGE_CELL_COUNT
+  );
   test.skip(large.length === 0, 'The folder has no large notebook.');
   const total = { read: 0, raw: 0 };
   for (const [name, bytes] of large) {
@@ -156,12 +161,26 @@ test('large notebooks cost few tokens to read whole, and to fix', async ({ lab, 
     const line = lastUniqueLine(json);
     const search = { notebookPath, search: line.trim() };
     const found = await lab.ok('read_notebook', search);
-    const edit = { notebookPath, cellId: found.cells[0].id, find: line, replace: `${line} # fixed` };
-    const fix = tokensOf([search, found, edit, await lab.ok('edit_cell', edit)]);
-    expect(sourcesOf(files.readNotebook(name)).join('\n')).toContain(edit.replace);
+    const edit = {
+      notebookPath,
+      cellId: found.cells[0].id,
+      find: line,
+      replace: `${line} # fixed`
+    };
+    const fix = tokensOf([
+      search,
+      found,
+      edit,
+      await lab.ok('edit_cell', edit)
+    ]);
+    expect(sourcesOf(files.readNotebook(name)).join('\n')).toContain(
+      edit.replace
+    );
     expect(fix).toBeLessThanOrEqual(1500);
     const sources = tokensOf(storedSources(json));
-    console.log(`${name}: JSON ${raw}, read ${read} (sources ${sources}), fix ${fix}`);
+    console.log(
+      `${name}: JSON ${raw}, read ${read} (sources ${sources}), fix ${fix}`
+    );
   }
   expect(total.read / total.raw).toBeLessThanOrEqual(0.6);
 });

@@ -20,6 +20,13 @@ export function isShown(code: string, visible: VisibleCode): boolean {
   return ONLY_MARKS.test(code) || visible(code.trim());
 }
 
+/** A hidden function can share a line with a visible one, so its name needs its `def`. */
+export function guardedHeader(header: string, code: string[]): string {
+  return header.replace(/,? in ([^\s(]+).*/, (named, name: string) =>
+    code.some(line => line.includes(`def ${name}(`)) ? named : ''
+  );
+}
+
 /**
  * Takes hidden code out of the warnings and tracebacks printed in `text`.
  * After a mention of a cell in any other form, nothing more is given.
@@ -42,7 +49,9 @@ export function withoutHiddenCode(
       }
       const code = lines.slice(start + 1, index + 1);
       const shown = code.length && code.every(each => isShown(each, visible));
-      kept.push(shown ? [line, ...code].join('\n') : `  ${mark}`);
+      kept.push(
+        shown ? [guardedHeader(line, code), ...code].join('\n') : `  ${mark}`
+      );
     } else if (WARNING.test(line)) {
       inCellWarning = namesCell(line);
       kept.push(line);

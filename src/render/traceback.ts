@@ -1,5 +1,11 @@
 import type { VisibleCode } from './hiddenCode';
-import { HIDDEN, isShown, namesCell, withoutHiddenCode } from './hiddenCode';
+import {
+  guardedHeader,
+  HIDDEN,
+  isShown,
+  namesCell,
+  withoutHiddenCode
+} from './hiddenCode';
 import { withoutEscapes } from './terminal';
 import type { Json } from './values';
 import { listed, textOf, trimLines } from './values';
@@ -18,7 +24,7 @@ const CHAIN =
 const ERROR_LINE = /^[\w.<>]+(?::|$)/;
 const LIBRARY_ROOT =
   /[\\/](?:(?:site|dist)-packages|[lL]ib[\\/]python[\d.]+(?:zip)?(?![\\/](?:site|dist)-packages|[\d.z]))[\\/]|\\[lL]ib\\(?!site-packages)/;
-const LONGEST_UNFOLDED = 2;
+const LONGEST_UNFOLDED = 3;
 
 interface IFrame {
   header: string;
@@ -52,7 +58,7 @@ export function renderTraceback(output: Json, visible?: VisibleCode): string {
     const isLast = (index: number): boolean => index === chain.length - 1;
     return chain
       .flatMap(({ frames, message }, index) => [
-        ...foldFrames(frames, visible),
+        ...foldRepeats(foldFrames(frames, visible)),
         guarded(trimLines(message.join('\n')) || (isLast(index) ? error : ''))
       ])
       .filter(Boolean)
@@ -100,7 +106,10 @@ function foldFrames(frames: IFrame[], visible?: VisibleCode): string[] {
   let run: IFrame[] = [];
   const endRun = (): void => {
     const shown = run.map(frame =>
-      frameText(libraryPath(frame.header).replace(/( in [\w.<>]+)\(.*/, '$1'), frame)
+      frameText(
+        libraryPath(frame.header).replace(/( in [\w.<>]+)\(.*/, '$1'),
+        frame
+      )
     );
     if (run.length > LONGEST_UNFOLDED) {
       const folded = run.slice(1, -1);
@@ -108,7 +117,7 @@ function foldFrames(frames: IFrame[], visible?: VisibleCode): string[] {
         ({ header }) =>
           /^(?:File )?"?(?:<frozen )?(\w*)/.exec(libraryPath(header))![1]
       );
-      const count = `${folded.length} library frame${folded.length > 1 ? 's' : ''}`;
+      const count = `${folded.length} library frames`;
       shown.splice(1, folded.length, `[… ${count}: ${listed(packages, 4)}]`);
     }
     texts.push(...shown);
@@ -121,11 +130,37 @@ function foldFrames(frames: IFrame[], visible?: VisibleCode): string[] {
       continue;
     }
     endRun();
-    const hide = visible && !isFile(header) && !isVisible(frame, visible);
-    texts.push(hide ? HIDDEN : frameText(header, frame));
+    if (!visible || isFile(header)) {
+      texts.push(frameText(header, frame));
+    } else {
+      const guarded = frameText(guardedHeader(header, frame.body), frame);
+      texts.push(isVisible(frame, visible) ? guarded : HIDDEN);
+    }
   }
   endRun();
   return texts;
+}
+
+/** Recursion repeats a few frames hundreds of times. */
+function foldRepeats(texts: string[]): string[] {
+  const seen = new Set<string>();
+  const kept: string[] = [];
+  let repeats = 0;
+  texts.forEach((text, index) => {
+    if (seen.has(text) && index < texts.length - 1) {
+      repeats++;
+      return;
+    }
+    if (repeats) {
+      kept.push(
+        repeats > 1 ? `[… ${repeats} repeated frames]` : texts[index - 1]
+      );
+    }
+    seen.add(text);
+    kept.push(text);
+    repeats = 0;
+  });
+  return kept;
 }
 
 function isFile(header: string): boolean {

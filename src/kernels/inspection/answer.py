@@ -68,7 +68,6 @@ def forget_request(shell: Any, mark: str) -> None:
         shell.execution_count = result.execution_count
         history.input_hist_raw.pop()
         history.input_hist_parsed.pop()
-        del history.db_input_cache[-1:]
         for names in (shell.user_ns, shell.user_ns_hidden):
             names.pop(f"_i{result.execution_count}", None)
         recent = ["", "", "", *history.input_hist_raw[-4:]]

@@ -116,11 +116,11 @@ def columns_of(value: Any) -> tuple[int, int, list[Column]] | None:
     return array.size, 1, [NumpyColumn("value", array.reshape(1) if array.ndim == 0 else array)]
 
 
-def cell_text(value: Any) -> str:
+def cell_text(value: Any, digits: int = 10) -> str:
     if derives(value, "numpy", "number"):
         value = value.item()
     if isinstance(value, float):
-        return f"{value:.0f}" if 1e6 <= abs(value) < 1e15 else f"{value:.6g}"
+        return f"{value:.0f}" if 10**digits <= abs(value) < 1e15 else f"{value:.{digits}g}"
     if derives(value, "pandas", "NAType", "NaTType", "Period", "Interval"):
         return str(value)
     return clip(value if type(value) is str else short(value, 1), CELL_LENGTH)
@@ -153,7 +153,8 @@ def describe_column(column: Column, size: int, sampled: list[int], exact: bool) 
         row["missing"] = str((size if exact else len(sampled)) - len(values))
         if len(values):
             found = statistics(column, values, column.items(sample))
-            row.update({name: cell_text(value) for name, value in found.items()})
+            for name, value in found.items():
+                row[name] = cell_text(value) if name in ("min", "max") else cell_text(value, 6)
     except Exception:
         # Lists in a column cannot be counted, say. Its name and type still help.
         pass

@@ -60,6 +60,13 @@ KeyError: 'k'`);
     ).toBe(`${frame}\nOSError: a\n  b\n\n${cause}\n${frame}\nKeyError: 'k'`);
   });
 
+  it('folds recursion', () => {
+    const frame = 'Cell In[1], line 1, in run()\n--> 1 run()';
+    expect(error([...Array(50).fill(frame), MESSAGE])).toBe(
+      `${frame}\n[… 48 repeated frames]\n${frame}\nKeyError: 'k'`
+    );
+  });
+
   it("keeps a syntax error's caret", () => {
     expect(
       error([
@@ -108,6 +115,14 @@ describe('with hidden cells', () => {
     expect(error([...BANNER, VISIBLE_FRAME, frame, MESSAGE], guarded)).toBe(
       "Cell In[2], line 2\n--> 3 run()\n[hidden cell]\nKeyError: 'k'"
     );
+  });
+
+  it('a function that only shares a line with a visible cell is not named', () => {
+    const frame = '  File "<exec>", line 2, in secret\n    run()';
+    expect(error([frame, MESSAGE], guarded)).toBe(
+      `File "<exec>", line 2\n    run()\nKeyError: 'k'`
+    );
+    expect(printed(frame, guarded)).toBe('  File "<exec>", line 2\n    run()');
   });
 
   it('no order of frames and unknown lines shows one', () => {
