@@ -1,4 +1,5 @@
 import type { Fields } from '../core/errors';
+import { LIMITS } from '../core/limits';
 import type { TabChannel } from '../tabs/channel';
 import type { Claims } from '../tabs/claims';
 import { tabId, tabOf } from '../tabs/tabId';
@@ -69,7 +70,7 @@ export class Router {
       tab,
       TOPIC,
       { ...call, caller },
-      seconds * 1000
+      (seconds + (images ? LIMITS.figureSeconds : 0)) * 1000
     );
     const { result } = reply;
     for (const [id, { dialog }] of this.pending) {

@@ -14,6 +14,7 @@ export const LIMITS = {
   keptOutputs: 10_000,
   shownOutputCharacters: 4 * MB,
   shownOutputLines: 150_000,
+  figureSeconds: 8,
   settledCalls: 50,
   loggedCalls: 200,
   proposalMinutes: 10,
