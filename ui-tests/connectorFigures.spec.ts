@@ -136,4 +136,15 @@ test('Plotly and Vega charts arrive once the page draws them', async ({
   for (const image of images) {
     expect((await inspect(lab.page, image)).red).toBeGreaterThan(0.2);
   }
+
+  const plot = (trace: string) =>
+    agent.reply('run_cell', { notebookPath, content: `go.Figure(${trace})` });
+  // Only the colour bar is red, with a gradient that another layer defines.
+  const bar = await plot(
+    `go.Heatmap(z=[[1]], opacity=0, colorscale=['${RED}', '${RED}'])`
+  );
+  expect((await inspect(lab.page, bar.images[0])).red).toBeGreaterThan(0.005);
+  const scene = await plot('go.Surface(z=[[1, 2], [3, 1]])');
+  expect(scene.images).toEqual([]);
+  expect(scene.result.imagesOmitted[0]).toContain('3D scene');
 });

@@ -1,11 +1,13 @@
 import { delay } from '../core/async';
 import { decodeSvg } from './decode';
 import type { IPicture } from './picture';
-import { isBlank } from './picture';
+import { FigureError, isBlank } from './picture';
 
 const CHART = '.js-plotly-plot, .vega-embed';
 /** Each library stacks these at one size, bottom first. */
 const LAYERS = 'svg.main-svg, canvas.gl-canvas, svg.marks, canvas.marks';
+/** A 3D scene or a map keeps no pixels to copy, and the rest would mislead. */
+const SCENES = 'canvas:not(.gl-canvas, .marks), .no-webgl';
 const POLL_MS = 100;
 
 export function holdsChart(node: HTMLElement | undefined): boolean {
@@ -17,30 +19,44 @@ export function holdsChart(node: HTMLElement | undefined): boolean {
  * it until `deadline`: the libraries load and draw after the cell has finished.
  */
 export async function copyChart(
-  node: HTMLElement,
+  node: HTMLElement | undefined,
   deadline: number
-): Promise<IPicture | undefined> {
+): Promise<IPicture> {
   for (;;) {
-    const picture = await copyLayers(node);
+    const chart = node?.querySelector(CHART);
+    const picture = chart && (await copyLayers(chart));
     if (picture && !isBlank(picture)) {
       return picture;
     }
-    if (Date.now() >= deadline) {
-      return undefined;
+    if (!node || Date.now() >= deadline) {
+      throw new FigureError(
+        'the page has not drawn this chart; show its cell with open_document, then use read_cell'
+      );
     }
     await delay(POLL_MS);
   }
 }
 
-async function copyLayers(node: HTMLElement): Promise<IPicture | undefined> {
-  const elements = node.querySelector(CHART)?.querySelectorAll(LAYERS) ?? [];
-  const parts = await Promise.all([...elements].map(copyLayer));
+async function copyLayers(chart: Element): Promise<IPicture | undefined> {
+  if (chart.querySelector(SCENES)) {
+    throw new FigureError(
+      'a 3D scene or a map; if its cell ran while shown, read_cell gives a snapshot'
+    );
+  }
+  const elements = [...chart.querySelectorAll(LAYERS)];
+  const parts = await Promise.all(elements.map(e => copyLayer(e, chart)));
   const drawn = parts.filter(part => part.width > 0 && part.height > 0);
   return drawn[0] && { ...drawn[0], layers: drawn.flatMap(p => p.layers) };
 }
 
-async function copyLayer(element: Element): Promise<IPicture> {
-  return element instanceof HTMLCanvasElement
-    ? { layers: [element], width: element.width, height: element.height }
-    : decodeSvg(new XMLSerializer().serializeToString(element));
+async function copyLayer(layer: Element, chart: Element): Promise<IPicture> {
+  if (layer instanceof HTMLCanvasElement) {
+    return { layers: [layer], width: layer.width, height: layer.height };
+  }
+  // One layer uses another's definitions, as a colour bar does its gradient.
+  const copy = layer.cloneNode(true);
+  for (const definitions of chart.querySelectorAll('svg.main-svg > defs')) {
+    copy.appendChild(definitions.cloneNode(true));
+  }
+  return decodeSvg(new XMLSerializer().serializeToString(copy));
 }

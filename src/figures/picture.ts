@@ -14,6 +14,9 @@ export interface IImage {
   data: string;
 }
 
+/** Its message tells the agent why a figure is missing. */
+export class FigureError extends Error {}
+
 /** Models scale down anything larger. */
 const MAX_SIDE = 1568;
 /** Small print in a vector figure is legible from about here. */

@@ -1,10 +1,11 @@
 import type * as nbformat from '@jupyterlab/nbformat';
 
 import { within } from '../core/async';
+import { LIMITS } from '../core/limits';
 import { copyChart, holdsChart } from './charts';
 import { decodeRaster, decodeSvg } from './decode';
 import type { IImage, IPicture } from './picture';
-import { encode } from './picture';
+import { encode, FigureError } from './picture';
 
 /** An output that may hold a figure. */
 export interface IFigure {
@@ -20,16 +21,13 @@ export interface IRasterised {
   omitted: string[];
 }
 
-interface ISource {
-  name: string;
-  failure: string;
-  draw(chartDeadline: number): Promise<IPicture | undefined>;
-}
+type Draw = (chartDeadline: number) => Promise<IPicture>;
 
 const MAX_IMAGES = 4;
 const MAX_NAMED = 12;
 const CHART_WAIT_MS = 5000;
-const TOTAL_MS = 8000;
+const TOTAL_MS = LIMITS.figureSeconds * 1000;
+const OUT_OF_TIME = 'out of time';
 const RASTER_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'];
 const CHART_TYPE = /^application\/vnd\.(plotly|vega|vegalite)\.v/;
 const CHART_HTML = /class="plotly-graph-div"|id="altair-viz-/;
@@ -43,60 +41,58 @@ export async function rasterise(figures: IFigure[]): Promise<IRasterised> {
   const omitted: string[] = [];
   while (waiting.length && images.length < MAX_IMAGES && timeLeft() > 0) {
     const batch = waiting.splice(0, MAX_IMAGES - images.length);
-    const drawn = await Promise.all(
-      batch.map(source =>
-        within(source.draw(start + CHART_WAIT_MS), timeLeft())
-          .then(picture => picture && encode(picture))
-          .catch(() => undefined)
+    const outcomes = await Promise.all(
+      batch.map(({ draw }) =>
+        within(draw(start + CHART_WAIT_MS), timeLeft())
+          .then(picture => (picture ? encode(picture) : OUT_OF_TIME))
+          .catch(error =>
+            error instanceof FigureError
+              ? error.message
+              : 'could not be decoded'
+          )
       )
     );
-    drawn.forEach((image, i) =>
-      image
-        ? images.push(image)
-        : omitted.push(`${batch[i].name}: ${batch[i].failure}`)
+    outcomes.forEach((outcome, i) =>
+      typeof outcome === 'string'
+        ? omitted.push(`${batch[i].name}: ${outcome}`)
+        : images.push(outcome)
     );
   }
   const reason =
-    images.length < MAX_IMAGES ? 'out of time' : `over ${MAX_IMAGES} a call`;
+    images.length < MAX_IMAGES ? OUT_OF_TIME : `over ${MAX_IMAGES} a call`;
   const all = omitted.concat(waiting.map(({ name }) => `${name}: ${reason}`));
   const unnamed = all.splice(MAX_NAMED).length;
   return { images, omitted: unnamed ? [...all, `and ${unnamed} more`] : all };
 }
 
-function sourcesOf(figures: IFigure[]): ISource[] {
+function sourcesOf(figures: IFigure[]): { name: string; draw: Draw }[] {
   const counts = new Map<string | undefined, number>();
   return figures.flatMap(figure => {
-    const source = sourceOf(figure);
-    if (!source) {
+    const draw = drawingOf(figure);
+    if (!draw) {
       return [];
     }
     const number = (counts.get(figure.cellId) ?? 0) + 1;
     counts.set(figure.cellId, number);
     const place = figure.cellId ? ` of cell ${figure.cellId}` : '';
-    return { ...source, name: `figure ${number}${place}` };
+    return { draw, name: `figure ${number}${place}` };
   });
 }
 
-function sourceOf({ data, node }: IFigure): Omit<ISource, 'name'> | undefined {
+/** Nothing, for an output that is no figure. */
+function drawingOf({ data, node }: IFigure): Draw | undefined {
   const text = (type: string): string =>
     [data[type] as nbformat.MultilineString].flat().join('');
-  const failure = 'could not be decoded';
   const raster = RASTER_TYPES.find(type => data[type]);
   if (raster) {
-    return { failure, draw: () => decodeRaster(raster, text(raster)) };
+    return () => decodeRaster(raster, text(raster));
   }
   if (data['image/svg+xml']) {
-    return { failure, draw: () => decodeSvg(text('image/svg+xml')) };
+    return () => decodeSvg(text('image/svg+xml'));
   }
   const isChart =
     Object.keys(data).some(type => CHART_TYPE.test(type)) ||
     CHART_HTML.test(text('text/html')) ||
     holdsChart(node);
-  return isChart
-    ? {
-        failure:
-          'the page has not drawn this chart; show its cell with open_document, then use read_cell',
-        draw: async deadline => node && copyChart(node, deadline)
-      }
-    : undefined;
+  return isChart ? deadline => copyChart(node, deadline) : undefined;
 }
