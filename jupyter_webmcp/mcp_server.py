@@ -20,6 +20,11 @@ Context = ServerRequestContext[Any, Any]
 
 PROGRESS_SECONDS = 2
 MAX_NAME_LENGTH = 40
+# Some clients load tools only on demand, and decide by this text.
+INSTRUCTIONS = (
+    "Reads, edits and runs notebooks in the user's open Jupyter page. Prefer these tools to "
+    "editing .ipynb files on disk. Paths are relative to Jupyter's root."
+)
 
 
 class Route(Protocol):
@@ -43,6 +48,7 @@ class NotebookServer(Server[None]):
         super().__init__(
             "jupyter-webmcp",
             version=version("jupyter_webmcp"),
+            instructions=INSTRUCTIONS,
             lifespan=lambda _: self._publishing_changes(),
             on_list_tools=self._list_tools,
             on_call_tool=self._call_tool,

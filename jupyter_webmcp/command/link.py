@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-from typing import Self
 
 from tornado.httpclient import HTTPClientError
 from tornado.websocket import WebSocketClientConnection, WebSocketError, websocket_connect
@@ -37,7 +36,7 @@ class Link:
         self._reading = asyncio.create_task(self._read())
 
     @classmethod
-    async def open(cls, server: Server, tools: ToolList) -> Self:
+    async def open(cls, server: Server, tools: ToolList) -> "Link":
         try:
             socket = await websocket_connect(
                 server.request("agent", websocket=True),
@@ -49,7 +48,7 @@ class Link:
                 socket.protocol.set_nodelay(True)
             link = cls(server, socket, tools)
             await asyncio.wait_for(link._greeted.wait(), GREETING_SECONDS)
-        except (OSError, HTTPClientError, WebSocketError) as error:
+        except (OSError, asyncio.TimeoutError, HTTPClientError, WebSocketError) as error:
             raise CallFailed(
                 f"The Jupyter server at {server} did not accept a websocket ({error}). "
                 "If a proxy stands before it, that must pass websockets."

@@ -41,7 +41,7 @@ class ServerRoute:
 
     async def tools(self) -> list[Json]:
         # Some clients list only once, so give a page's own list a moment to arrive.
-        with suppress(CallFailed, TimeoutError):
+        with suppress(CallFailed, asyncio.TimeoutError):
             await asyncio.wait_for(self._current_link(), FIRST_LIST_SECONDS)
         return self.tool_list.tools
 

@@ -151,6 +151,11 @@ def _absence(server: Server, code: int) -> str:
     )
     if server.runtime_file:
         return f"does not have the jupyter_webmcp server extension. {install}"
+    if 300 <= code < 400:
+        return (
+            "answered with a redirect. On a hub, start your server in a browser first. "
+            "Otherwise check --url, which must be the final address."
+        )
     return (
         f"answered HTTP {code}, and not as jupyter_webmcp does. --url takes the base URL of a "
         "running server, without /lab or /tree, as in https://hub.example.org/user/NAME/. "

@@ -25,7 +25,10 @@ class WebMCPApp(ExtensionApp):
         assert self.serverapp is not None
         started_at = time.monotonic()
         self.root = os.path.abspath(self.serverapp.root_dir)
-        self.switchboards = defaultdict[str | None, Switchboard](lambda: Switchboard(started_at))
+        token = self.serverapp.identity_provider.token
+        self.switchboards: dict[str | None, Switchboard] = defaultdict(
+            lambda: Switchboard(started_at, token)
+        )
         self._http_agents: dict[Switchboard, HttpAgents] = {}
         # Without this a page does not look for the server part at all.
         self.settings.setdefault("page_config_data", {})["webmcpConnector"] = True
@@ -53,5 +56,4 @@ class WebMCPApp(ExtensionApp):
         return agents.sessions.handle_request
 
     async def stop_extension(self) -> None:
-        for agents in list(self._http_agents.values()):
-            await agents.stop()
+        await asyncio.gather(*(agents.stop() for agents in self._http_agents.values()))

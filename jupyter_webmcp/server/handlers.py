@@ -5,7 +5,7 @@ import json
 import os
 import time
 from collections.abc import Callable
-from datetime import UTC, datetime
+from datetime import datetime, timezone
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
@@ -88,7 +88,7 @@ class ChannelHandler(WebSocketMixin, WebSocketHandler, OwnedHandler):
     async def get(self) -> None:
         await super().get()
 
-    def open(self) -> None:
+    def open(self, *_: str, **__: str) -> None:
         super().open()
         self.channel = Channel(self.write_message)
 
@@ -127,7 +127,7 @@ class PageHandler(ChannelHandler):
 class AgentHandler(ChannelHandler):
     """The socket of one `jupyter webmcp` process."""
 
-    def open(self) -> None:
+    def open(self, *_: str, **__: str) -> None:
         super().open()
         self._requests: dict[int, asyncio.Task[None]] = {}
         self.switchboard.add_agent_socket(self.channel)
@@ -148,7 +148,7 @@ class AgentHandler(ChannelHandler):
             if message["type"] == "waitForPage":
                 body = await self.switchboard.wait_for_page(message["seconds"])
             else:
-                self.settings["api_last_activity"] = datetime.now(UTC)
+                self.settings["api_last_activity"] = datetime.now(timezone.utc)
                 body = await self.switchboard.call(message["call"])
         except CallFailed as failure:
             body = failure.reply()

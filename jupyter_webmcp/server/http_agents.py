@@ -3,6 +3,7 @@
 import asyncio
 
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from sse_starlette.sse import AppStatus
 
 from ..mcp_server import NotebookServer
 from ..protocol import MAX_MESSAGE_BYTES, Call, Json, Reply
@@ -10,6 +11,7 @@ from .switchboard import Switchboard
 
 # HTTP has no connection whose end says that an agent has gone.
 PRESENCE_SECONDS = 15 * 60
+STREAM_POLL_SECONDS = 0.6
 
 
 class HttpAgents:
@@ -39,6 +41,9 @@ class HttpAgents:
         return await self._switchboard.call(call)
 
     async def stop(self) -> None:
+        # The SDK's event streams poll this flag, and complain at exit if they never saw it.
+        AppStatus.should_exit = True
+        await asyncio.sleep(STREAM_POLL_SECONDS)
         self._running.cancel()
         await asyncio.wait([self._running])
 

@@ -3,6 +3,9 @@
 import asyncio
 import math
 import time
+from contextlib import suppress
+
+import anyio
 
 from ..protocol import MAY_HAVE_RUN, Call, CallFailed, Channel, Disconnected, Json, Reply
 
@@ -23,31 +26,27 @@ class Page:
 
     async def answers(self, seconds: float) -> bool:
         """Whether its script is running. A frozen tab's socket stays open all the same."""
-        try:
-            async with asyncio.timeout(seconds):
-                await self.channel.request("ping")
-        except (TimeoutError, Disconnected):
-            return False
-        return True
+        with anyio.move_on_after(seconds), suppress(Disconnected):
+            await self.channel.request("ping")
+            return True
+        return False
 
     async def call(self, call: Call) -> Reply:
-        try:
-            async with asyncio.timeout(CALL_SECONDS) as deadline:
-                watch = asyncio.create_task(self._expire_on_silence(deadline))
-                try:
-                    reply: Reply = await self.channel.request("call", call=call)
-                    return reply
-                finally:
-                    watch.cancel()
-        except Disconnected:
-            cause = "was closed, reloaded or disconnected"
-        except TimeoutError:
-            cause = "stopped responding"
+        cause = "stopped responding"
+        with anyio.move_on_after(CALL_SECONDS) as waiting:
+            watch = asyncio.create_task(self._cancel_on_silence(waiting))
+            try:
+                reply: Reply = await self.channel.request("call", call=call)
+                return reply
+            except Disconnected:
+                cause = "was closed, reloaded or disconnected"
+            finally:
+                watch.cancel()
         raise CallFailed(f"The Jupyter page {cause} during the call. {MAY_HAVE_RUN}")
 
-    async def _expire_on_silence(self, deadline: asyncio.Timeout) -> None:
+    async def _cancel_on_silence(self, waiting: anyio.CancelScope) -> None:
         await asyncio.sleep(HEARTBEAT_SECONDS)
         while await self.answers(SILENCE_SECONDS):
             await asyncio.sleep(HEARTBEAT_SECONDS)
-        if not self.channel.closed and not deadline.expired():
-            deadline.reschedule(0)
+        if not self.channel.closed:
+            waiting.cancel()

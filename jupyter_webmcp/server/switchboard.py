@@ -2,7 +2,8 @@
 
 import asyncio
 import time
-from contextlib import suppress
+
+import anyio
 
 from ..protocol import Call, CallFailed, Channel, Reply
 from ..tool_list import ToolList
@@ -13,11 +14,14 @@ RETURN_SECONDS = 10
 # How long the preferred page may stay silent before another one is used.
 PREFERENCE_SECONDS = 4
 BUSY_SECONDS = 12
+# Jupyter's own tokens are longer. A shorter one could be a word of a result's JSON.
+SHORTEST_TOKEN = 20
 
 
 class Switchboard:
-    def __init__(self, started_at: float) -> None:
+    def __init__(self, started_at: float, token: str) -> None:
         self.tool_list = ToolList()
+        self._token = token
         self._pages: list[Page] = []
         self._agent_sockets: set[Channel] = set()
         self._names: dict[object, str] = {}
@@ -78,15 +82,18 @@ class Switchboard:
     async def wait_for_page(self, seconds: float = 0) -> bool:
         """Waits longer than `seconds` while a page is likely to be on its way back."""
         if not self._pages:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(max(seconds, self._expected_until - time.monotonic())):
-                    await self._has_page.wait()
+            with anyio.move_on_after(max(seconds, self._expected_until - time.monotonic())):
+                await self._has_page.wait()
         return bool(self._pages)
 
     async def call(self, call: Call) -> Reply:
         start = time.monotonic()
         page = await self._ready_page(call)
-        return await page.call({**call, "waited": call["waited"] + time.monotonic() - start})
+        reply = await page.call({**call, "waited": call["waited"] + time.monotonic() - start})
+        # A page masks the token that it loaded with, but a restarted server makes a new one.
+        if len(self._token) >= SHORTEST_TOKEN:
+            reply["text"] = reply["text"].replace(self._token, "[token]")
+        return reply
 
     async def _ready_page(self, call: Call) -> Page:
         """Only a page that has just answered gets a call, so a frozen one never runs it late."""

@@ -46,13 +46,13 @@ function linkExtension(served: string): void {
 
 function findPython(): string {
   const isRecent = (program: string): boolean =>
-    spawnSync(program, ['-c', 'import sys; assert sys.version_info >= (3, 11)'])
+    spawnSync(program, ['-c', 'import sys; assert sys.version_info >= (3, 10)'])
       .status === 0;
   const { PYTHON } = process.env;
   return (
     (PYTHON ? [PYTHON] : ['python3', 'python', 'py']).find(isRecent) ??
     fail(
-      'Python 3.11 or later is needed. Install it, or set PYTHON to its path.'
+      'Python 3.10 or later is needed. Install it, or set PYTHON to its path.'
     )
   );
 }

@@ -20,7 +20,7 @@ async def main():
         "By stdio": StdioServerParameters(command="jupyter", args=["webmcp"], env=dict(os.environ)),
         "By HTTP": streamable_http_client(f"{sys.argv[1]}webmcp/mcp", http_client=http),
     }
-    async with asyncio.timeout(40), AsyncExitStack() as stack:
+    async with AsyncExitStack() as stack:
         listening = []
         for name, server in servers.items():
             info = Implementation(name=name, version="1")
@@ -35,4 +35,4 @@ async def main():
             print(f"{client.protocol_version} {success=} tools={len(tools)}")
 
 
-asyncio.run(main())
+asyncio.run(asyncio.wait_for(main(), 40))
