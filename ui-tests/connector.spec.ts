@@ -1,4 +1,5 @@
 import { execFile } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, launchBrowser, newContext, openApp } from './support';
@@ -115,6 +116,21 @@ test('a client of the 2026 protocol calls tools and hears of list changes', asyn
     '2026-07-28 success=True tools=20',
     '2026-07-28 success=True tools=20'
   ]);
+});
+
+test('each snippet in the docs launches the command that these tests use', () => {
+  const docs = readFileSync(join(__dirname, '../docs/clients.md'), 'utf8');
+  const lines = docs.matchAll(
+    /^\w+ mcp add (?!.*http).*?jupyter (?:-- )?(.*)/gm
+  );
+  const blocks = [...docs.matchAll(/^```json\n(.*?)^```/gms)];
+  const entries = blocks.flatMap(
+    ([, json]) => JSON.parse(json).mcpServers?.jupyter ?? []
+  );
+  expect([
+    ...[...lines].map(([, command]) => command),
+    ...entries.map(({ command, args }) => [command, ...args].join(' '))
+  ]).toEqual(Array(4).fill('jupyter webmcp'));
 });
 
 test('two agents work at once, by name, and an interrupt does not queue', async ({
@@ -237,29 +253,48 @@ test('calls go to the page touched last, a pendingId to its own, and none to a f
   expect(calls).toEqual(['get_context', 'get_context']);
 });
 
-test('a reload and a server restart each fail the call in flight, replay nothing, and heal', async ({
+test('a reload fails the call in flight, replays nothing, and holds the next call', async ({
   jupyter,
   lab,
   files,
   startAgent
 }) => {
   const agent = await startAgent(jupyter);
-  const interruptions = [() => lab.page.reload(), () => jupyter.stop()];
-  for (const [i, interrupt] of interruptions.entries()) {
-    const notebookPath = files.writeNotebook(`${i}/a.ipynb`, [COUNTED]);
-    const run = agent.reply('run_cell', { notebookPath, cellId: 'c0' });
-    await expect.poll(() => files.exists(`${i}/starts`)).toBe(true);
-    await interrupt();
-    const { isError, result } = await run;
-    expect(isError).toBe(true);
-    if (i === 0) {
-      expect(result.error).toMatch(/reloaded.*may have taken effect/);
-    }
-    await jupyter.start();
-    files.write(`${i}/go`, '');
-    await agent.ok('run_code', { notebookPath, code: '1' });
-    expect(files.read(`${i}/starts`)).toBe('x');
-  }
+  const notebookPath = files.writeNotebook('a.ipynb', [COUNTED]);
+  const run = agent.call('run_cell', { notebookPath, cellId: 'c0' });
+  await expect.poll(() => files.exists('starts')).toBe(true);
+  await lab.page.reload({ waitUntil: 'commit' });
+  expect((await run).error).toMatch(/reloaded.*may have taken effect/);
+  files.write('go', '');
+  await agent.ok('run_code', { notebookPath, code: '1' });
+  expect(files.read('starts')).toBe('x');
+  expect(agent.listChanges).toBe(0);
+});
+
+test('the page and the agents outlive a server restart, and its new token stays secret', async ({
+  startJupyter,
+  startAgent,
+  startHttpAgent,
+  openApart
+}) => {
+  const jupyter = await startJupyter();
+  await openApart(jupyter.pageUrl('tree'));
+  const agent = await startAgent(jupyter);
+  await agent.ok('get_context');
+  await (await startHttpAgent(jupyter.url, jupyter.token)).ok('get_context');
+  const { log } = (jupyter as any).service;
+  await jupyter.stop();
+  expect(log()).not.toMatch(/Traceback|Task was destroyed/);
+  expect((await agent.call('get_context')).error).toContain(
+    'No Jupyter server'
+  );
+
+  Object.assign(jupyter, { token: [...jupyter.token].reverse().join('') });
+  await jupyter.start();
+  const filePath = jupyter.files.write('a.txt', `is ${jupyter.token}`);
+  expect((await agent.ok('read_file', { filePath })).content).toBe(
+    'is [token]'
+  );
   expect(agent.listChanges).toBe(0);
   expect(agent.stderr).toBe('');
 });
