@@ -1,0 +1,135 @@
+// Times `jupyter webmcp` against Playwright MCP: npx tsx bench/connector-latency.ts
+import { cpus, loadavg } from 'node:os';
+import { findChromium, ROOT_FLAGS } from '../scripts/lib/chromium';
+import { Agent } from '../ui-tests/support/agent';
+import { PlaywrightBridge } from '../ui-tests/support/bridges';
+import {
+  Files,
+  launchBrowser,
+  launchOptions,
+  newContext,
+  openApp,
+  startJupyter,
+  type Jupyter,
+  type Result
+} from '../ui-tests/support/plain';
+
+const WARM_UP = 5;
+const ROUNDS = 40;
+const STARTS = 10;
+const TARGET_RATIO = 20;
+
+type Job = () => Promise<unknown>;
+type Caller = { call(tool: string, args: Result): Promise<Result> };
+
+/** The jobs take turns, so that a busy moment falls on all of them. */
+async function time(
+  jobs: Record<string, Job>,
+  rounds = ROUNDS
+): Promise<number[]> {
+  const samples = Object.keys(jobs).map((): number[] => []);
+  for (let round = -WARM_UP; round < rounds; round++) {
+    for (const [i, job] of Object.values(jobs).entries()) {
+      const start = performance.now();
+      await job();
+      samples[i].push(performance.now() - start);
+    }
+  }
+  return Object.keys(jobs).map((name, i) => {
+    const sorted = samples[i].slice(WARM_UP).sort((a, b) => a - b);
+    const [median, p90] = [0.5, 0.9].map(q => sorted[Math.floor(q * rounds)]);
+    console.log(`| ${name} | ${median.toFixed(1)} | ${p90.toFixed(1)} |`);
+    return median;
+  });
+}
+
+function calling(caller: Caller, tool: string, args: Result = {}): Job {
+  return async () => {
+    const result = await caller.call(tool, args);
+    if (!result.success) {
+      throw new Error(`${tool} failed: ${JSON.stringify(result)}`);
+    }
+  };
+}
+
+/** All three ways reach the one page that Playwright MCP opens. */
+async function timeTrivialCall(jupyter: Jupyter): Promise<number> {
+  const home = new Files(jupyter.home);
+  const browser = { launchOptions: { args: launchOptions().args } };
+  home.write('bridge.json', JSON.stringify({ browser }));
+  const bridge = new PlaywrightBridge();
+  await bridge.connect({
+    command: 'npx',
+    args: [
+      'playwright-mcp',
+      `--config=${home.hostPath('bridge.json')}`,
+      `--executable-path=${findChromium()}`,
+      `--output-dir=${home.hostPath('bridge')}`,
+      ...['--headless', '--isolated', ...ROOT_FLAGS]
+    ]
+  });
+  await bridge.navigate(jupyter.pageUrl());
+  await bridge.waitForTools();
+  const stdio = await new Agent().overStdio(jupyter);
+  const http = await new Agent().overHttp(jupyter.url, jupyter.token);
+  const [bridged, direct] = await time({
+    '`get_context`, Playwright MCP': calling(bridge, 'get_context'),
+    '`get_context`, `jupyter webmcp`': calling(stdio, 'get_context'),
+    '`get_context`, HTTP': calling(http, 'get_context')
+  });
+  await Promise.all([bridge, stdio.client, http.client].map(c => c.close()));
+  return bridged / direct;
+}
+
+async function timeStart(jupyter: Jupyter): Promise<void> {
+  const agents: Agent[] = [];
+  const start = async (): Promise<void> => {
+    const agent = await new Agent().overStdio(jupyter);
+    agents.push(agent);
+    await agent.toolNames();
+  };
+  await time({ 'Start `jupyter webmcp` and list the tools': start }, STARTS);
+  await Promise.all(agents.map(agent => agent.client.close()));
+}
+
+/** Through the browser's WebMCP both times, so that only the kernel's socket differs. */
+async function timeKernel(servers: Record<string, Jupyter>): Promise<void> {
+  const browser = await launchBrowser();
+  const jobs: Record<string, Job> = {};
+  for (const [name, jupyter] of Object.entries(servers)) {
+    const app = await openApp(await newContext(browser), jupyter.pageUrl());
+    const notebookPath = jupyter.files.writeNotebook('a.ipynb', ['']);
+    const run = calling(app, 'run_code', { notebookPath, code: '1 + 1' });
+    jobs[`\`run_code\` by WebMCP, ${name}`] = run;
+  }
+  // In a row, as an agent runs cells: a pause would let TCP acknowledge at once.
+  for (const [name, job] of Object.entries(jobs)) {
+    await time({ [name]: job });
+  }
+  await browser.close();
+}
+
+async function main(): Promise<void> {
+  const jupyter = await startJupyter();
+  const plain = await startJupyter({
+    args: ['--ServerApp.jpserver_extensions', 'jupyter_webmcp=False']
+  });
+  try {
+    console.log('| Job | Median, ms | 90th percentile, ms |\n| - | -: | -: |');
+    const ratio = await timeTrivialCall(jupyter);
+    await timeStart(jupyter);
+    await timeKernel({
+      'server extension off': plain,
+      'server extension on': jupyter
+    });
+    console.log(
+      `\nPlaywright MCP takes ${ratio.toFixed(0)} times as long (target: ${TARGET_RATIO}).`,
+      `${cpus().length} cores of ${cpus()[0].model}, load ${loadavg()[0]}.`
+    );
+    process.exitCode = ratio >= TARGET_RATIO ? 0 : 1;
+  } finally {
+    await Promise.all([jupyter.dispose(), plain.dispose()]);
+  }
+}
+
+void main();
