@@ -3,7 +3,6 @@
 import asyncio
 import json
 import os
-import time
 from collections.abc import Callable
 from datetime import datetime, timezone
 from functools import cached_property
@@ -116,8 +115,7 @@ class PageHandler(ChannelHandler):
             self.page.tools = message["tools"]
             self.switchboard.announce()
         elif message["type"] == "touched":
-            self.page.touched_at = time.monotonic()
-            self.switchboard.announce()
+            self.switchboard.touch(self.page)
 
     def on_close(self) -> None:
         if self.page:

@@ -55,6 +55,12 @@ class Switchboard:
                 self._has_page.clear()
             self.announce()
 
+    def touch(self, page: Page) -> None:
+        was_first = self.pages[:1] == [page]
+        page.touched_at = time.monotonic()
+        if not was_first:
+            self.announce()
+
     def add_agent_socket(self, channel: Channel) -> None:
         self._agent_sockets.add(channel)
         channel.send("state", tools=self.tool_list.tools, hasPage=bool(self._pages))
@@ -73,7 +79,7 @@ class Switchboard:
         """Tells pages about agents, and agents about pages."""
         pages = self.pages
         for page in pages:
-            page.channel.send("state", agents=self.agents, preferred=page is pages[0])
+            page.channel.send("state", agents=self.agents)
         tools = next((page.tools for page in pages if page.tools is not None), None)
         changed = tools is not None and self.tool_list.update(tools)
         for channel in self._agent_sockets:

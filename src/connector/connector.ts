@@ -34,7 +34,7 @@ export class Connector implements ISocketListener {
     });
     const touch = (): void => this._touch();
     window.addEventListener('focus', touch);
-    for (const type of ['pointerdown', 'keydown', 'wheel']) {
+    for (const type of ['pointerdown', 'keydown']) {
       window.addEventListener(type, touch, { capture: true, passive: true });
     }
   }
@@ -58,7 +58,6 @@ export class Connector implements ISocketListener {
       case 'ping':
         return this._socket.send({ type: 'answer', id: message.id });
       case 'state':
-        this._preferred = message.preferred;
         return this._services.activity.setConnectedAgents(message.agents);
     }
   }
@@ -67,7 +66,6 @@ export class Connector implements ISocketListener {
     // The work goes on, and get_context lists it.
     this._calls.forEach(call => call.abort());
     this._calls = new Map();
-    this._preferred = false;
     this._services.activity.setConnectedAgents([]);
   }
 
@@ -109,14 +107,11 @@ export class Connector implements ISocketListener {
   private _touch(): void {
     this._touchedAt = Date.now();
     this._socket.wake();
-    if (!this._preferred) {
-      this._socket.send({ type: 'touched' });
-    }
+    this._socket.send({ type: 'touched' });
   }
 
   private _calls = new Map<number, AbortController>();
   private _hasTools: boolean;
-  private _preferred = false;
   private _socket: ServerSocket;
   /** Opening a page in view counts as touching it. */
   private _touchedAt = document.hidden ? undefined : Date.now();

@@ -19,8 +19,7 @@ export type FromServer =
   | { type: 'call'; id: number; call: IAgentCall }
   | { type: 'cancel'; id: number }
   | { type: 'ping'; id: number }
-  /** `preferred`: calls come to this page, as the user touched it last. */
-  | { type: 'state'; agents: string[]; preferred: boolean };
+  | { type: 'state'; agents: string[] };
 
 export type ToServer =
   | { type: 'answer'; id: number; body?: IAgentReply }
