@@ -18,22 +18,14 @@ export async function fetchNotebook(
     }
   }
   // The server refuses a byte-order mark, and its errors quote the file.
-  const model = await storage.get(path, {
-    type: 'file',
-    format: 'text',
-    content: true
-  });
-  const json = checked(path, parsed(path, model.content));
+  const json = checked(path, parsed(path, await storage.readText(path)));
   const cells = json.cells.map(cell =>
     withMetadata(cell, 'trusted', undefined)
   );
   return { ...json, cells };
 }
 
-function parsed(path: string, content: unknown): unknown {
-  if (typeof content !== 'string') {
-    return content;
-  }
+function parsed(path: string, content: string): unknown {
   try {
     return JSON.parse(content.replace(/^\uFEFF/, ''));
   } catch (error) {

@@ -42,6 +42,37 @@ export class Storage {
     }
   }
 
+  /** A file's text, exactly. Throws `UNREADABLE` if it is not UTF-8. */
+  async readText(path: string): Promise<string> {
+    if (!this._isLite) {
+      const options = { type: 'file', format: 'text', content: true } as const;
+      return (await this.get(path, options)).content as string;
+    }
+    // JupyterLite's own text is minified if it is JSON, and mangled if not UTF-8.
+    const url = await this.contents.getDownloadUrl(path);
+    const response = await fetch(url).catch(error =>
+      Promise.reject(storageError(error, path, 'read'))
+    );
+    const bytes = await response.arrayBuffer();
+    URL.revokeObjectURL(url);
+    if (!response.ok) {
+      throw new ToolError(
+        'SERVER_ERROR',
+        `The site answered ${response.status} for "${path}".`
+      );
+    }
+    try {
+      return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(
+        bytes
+      );
+    } catch {
+      throw new ToolError(
+        'UNREADABLE',
+        `"${path}" is not UTF-8 text. Read it with code in a kernel.`
+      );
+    }
+  }
+
   find(path: string): Promise<Stat | undefined> {
     return this.get(path, { content: false }).catch(ignore('NOT_FOUND'));
   }

@@ -62,14 +62,9 @@ export class TextFiles {
   private async _load(path: string): Promise<IStored<ITextForm>> {
     const stat = await this._storage.statDocument(path);
     assertNotNotebook(path);
-    return this._cache.get(path, stat, async () => {
-      const model = await this._storage.get(path, {
-        type: 'file',
-        format: 'text',
-        content: true
-      });
-      return formOf(path, model.content as string);
-    });
+    return this._cache.get(path, stat, async () =>
+      formOf(path, await this._storage.readText(path))
+    );
   }
 
   private _cache = new StoredCache<ITextForm>();

@@ -5,6 +5,7 @@ export interface IModelContext {
     options: WebMCP.ModelContextRegisterToolOptions
   ): Promise<void> | void;
   unregisterTool?(name: string): void;
+  waitForToolsUntil?(registered: Promise<unknown>): void;
 }
 
 /** The browser's WebMCP, or else the polyfill. An insecure origin has neither. */

@@ -1,3 +1,5 @@
+import { PromiseDelegate } from '@lumino/coreutils';
+
 import type { Activity } from '../activity/activity';
 import type { WebMCPStatus } from '../activity/webmcpStatus';
 import { DEFAULT_AGENT } from '../calls/caller';
@@ -25,8 +27,18 @@ export class Registration {
         this._activity.announce();
       });
     };
-    this._registry.changed.connect(update);
+    const configured = new PromiseDelegate<void>();
+    this._registry.changed.connect(() => {
+      update();
+      configured.resolve();
+    });
     update();
+    // An agent that lists the tools now is then not told that there are none.
+    void found
+      .then(each =>
+        each?.context.waitForToolsUntil?.(configured.promise.then(() => last))
+      )
+      .catch(() => undefined);
   }
 
   private async _update(

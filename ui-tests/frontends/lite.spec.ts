@@ -143,6 +143,44 @@ test("JupyterLite's storage gives no alias and no false success", async ({
       command_id: 'jupyterlab-ai-commands:delete-file',
       args: { filePath }
     });
+  await app.page.evaluate(async () => {
+    const upload = (path: string, bytes: string) =>
+      window.jupyterapp.serviceManager.contents.save(path, {
+        type: 'file',
+        format: 'base64',
+        content: btoa(bytes)
+      });
+    await upload('latin.csv', 'caf\xe9');
+    await upload('marked.csv', '\xef\xbb\xbfa\r\nb');
+  });
+  expect(
+    (
+      await app.call('write_file', {
+        filePath: 'latin.csv',
+        find: 'c',
+        replace: 'C'
+      })
+    ).code
+  ).toBe('UNREADABLE');
+  await app.ok('write_file', {
+    filePath: 'marked.csv',
+    find: 'a\nb',
+    replace: 'a\nc'
+  });
+  expect(
+    await app.page.evaluate(
+      async () =>
+        (
+          await window.jupyterapp.serviceManager.contents.get('marked.csv', {
+            content: true
+          })
+        ).content
+    )
+  ).toBe('\uFEFFa\r\nc');
+  expect(
+    (await app.ok('read_file', { filePath: 'trips.csv' })).content
+  ).toContain('station');
+
   await app.ok('create_file', { fileName: 'mine.txt' });
   expect(await remove('mine.txt')).toMatchObject({ success: true });
   expect(await remove('trips.csv')).toMatchObject({
