@@ -271,5 +271,6 @@ test('lists the tools from the command palette', async ({ app }) => {
   await expect(
     page.getByText('restart_kernel', { exact: true })
   ).toBeAttached();
-  await page.keyboard.press('Escape');
+  await page.locator('.jp-Dialog-button', { hasText: 'Close' }).click();
+  await expect.poll(() => app.dialogs()).toEqual([]);
 });
