@@ -126,6 +126,7 @@ test('kernels are found in a tab that is hidden, where JupyterLab stops polling'
   const path = files.writeNotebook('a.ipynb', ['x']);
   const session = await jupyter.api('POST', 'api/sessions', {
     path,
+    name: 'a.ipynb',
     type: 'notebook',
     kernel: { name: 'python3' }
   });

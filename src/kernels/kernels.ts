@@ -144,6 +144,11 @@ export class Kernels {
     );
   }
 
+  /** For results that only mention kernels, and are worth having without. */
+  refreshIfPossible(): Promise<void> {
+    return this.refresh().catch(() => undefined);
+  }
+
   sessionAt(path: string): Session.IModel | undefined {
     return [...this._services.sessions.running()].find(
       session => session.path === path && session.kernel

@@ -1,5 +1,4 @@
 import type { Fields } from '../core/errors';
-import { ignore } from '../core/errors';
 import { accessOf } from '../documents/notebook';
 import type { OpenDocument } from '../documents/openDocument';
 import type { IPolicy } from '../guardrails/policy';
@@ -23,7 +22,7 @@ export const getContext = defineTool({
   arguments: {},
   async handler(_args, { policy, longestWait }, page) {
     const { name, version, showsOneDocument } = page.app;
-    const refreshed = page.kernels.refresh().catch(ignore('SERVER_ERROR'));
+    const refreshed = page.kernels.refreshIfPossible();
     // A visible tab's command refreshes the list itself.
     const listing = (document.hidden ? refreshed : Promise.resolve()).then(() =>
       page.ai.listKernels()

@@ -83,7 +83,7 @@ async function list(
   options: { recursive?: boolean; includeHidden?: boolean }
 ): Promise<IListedEntry[]> {
   const listing = page.folders.list(path, options);
-  return (await Promise.all([listing, page.kernels.refresh()]))[0];
+  return (await Promise.all([listing, page.kernels.refreshIfPossible()]))[0];
 }
 
 function describeEntry(entry: IListedEntry, page: IPage): Fields {
