@@ -1,3 +1,4 @@
+import type { Locator } from '@playwright/test';
 import { expect, openNotebook, test, type Result } from './support';
 import {
   button,
@@ -10,6 +11,16 @@ import {
 } from './support/looks';
 
 const CARD = '.jp-WebMCP-card';
+
+/** Presses Tab until `target` has the focus, past the cell's own stops. */
+async function tabTo(target: Locator): Promise<void> {
+  for (let stop = 0; stop < 6; stop++) {
+    if (!(await target.evaluate(node => node.matches(':focus')))) {
+      await target.page().keyboard.press('Tab');
+    }
+  }
+  await expect(target).toBeFocused({ timeout: 1000 });
+}
 
 test('an edit to the cell being typed in waits for Keep mine or Take theirs', async ({
   lab,
@@ -24,10 +35,15 @@ test('an edit to the cell being typed in waits for Keep mine or Take theirs', as
   await notebook.type(0, '2');
   const refused = await propose();
   expect(refused.status).toBe('pending');
-  await button(card, 'Compare').click();
-  await expect(card.locator('ins')).toHaveText(['a = 9']);
+  await card.waitFor();
   await expectAccessible(lab, 'typing', CARD);
-  await button(card, 'Keep mine').press('Enter');
+  await notebook.edit(0, '');
+  await tabTo(button(card, 'Compare'));
+  await page.keyboard.press('Enter');
+  await expect(card.locator('ins')).toHaveText(['a = 9']);
+  await page.keyboard.press('Tab');
+  await expect(button(card, 'Keep mine')).toBeFocused();
+  await page.keyboard.press('Enter');
   expect((await lab.settle(refused)).code).toBe('DECLINED');
   await expect(card).toHaveCount(0);
 

@@ -1,5 +1,4 @@
 import { Dialog, Notification } from '@jupyterlab/apputils';
-import { PathExt } from '@jupyterlab/coreutils';
 
 import type { ILogEntry } from '../../activity/activity';
 import { messageOf } from '../../core/errors';
@@ -44,7 +43,7 @@ export async function undoAll(ui: IUi, path: string): Promise<void> {
       'This takes back what %1 call changed in %2. Your own edits stay.',
       'This takes back what %1 calls changed in %2. Your own edits stay.',
       entries.length,
-      PathExt.basename(path)
+      path
     ),
     state.outlivedLog
       ? trans.__('Older changes have left the log, and stay too.')

@@ -1,4 +1,3 @@
-import { PathExt } from '@jupyterlab/coreutils';
 import type { TranslationBundle } from '@jupyterlab/translation';
 import { undoIcon } from '@jupyterlab/ui-components';
 import React from 'react';
@@ -31,7 +30,7 @@ export function CallList({ ui, keepFocus }: IProps): JSX.Element {
     <>
       {[...changed].map(path => (
         <div key={path} className="jp-WebMCP-changed">
-          <span title={path}>{PathExt.basename(path)}</span>
+          <span>{path}</span>
           <Action
             title={trans.__("Undo the agents' changes to %1", path)}
             run={() => undoAll(ui, path)}

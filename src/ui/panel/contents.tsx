@@ -88,6 +88,7 @@ export class Contents extends ReactWidget {
                   ui={ui}
                   path={proposal.path}
                   cellId={proposal.anchorId}
+                  whole
                 />
               </ProposalView>
             ))}

@@ -10,11 +10,13 @@ interface IProps {
   ui: IUi;
   path: string;
   cellId?: string;
+  /** Show the folders too. */
+  whole?: boolean;
 }
 
 /** A document's name, which jumps to it, and to the cell if there is one. */
 export function PathLink(props: IProps): JSX.Element {
-  const { ui, path, cellId } = props;
+  const { ui, path, cellId, whole } = props;
   const { trans } = ui;
   const fail = (error: unknown): string =>
     tell(
@@ -32,7 +34,7 @@ export function PathLink(props: IProps): JSX.Element {
       }
       run={() => jump(props).catch(fail)}
     >
-      {PathExt.basename(path)}
+      {whole ? path : PathExt.basename(path)}
     </Action>
   );
 }
