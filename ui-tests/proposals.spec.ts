@@ -94,16 +94,24 @@ test('typing through 50 edits of the same cell loses no keystroke', async ({
   const path = files.writeNotebook('a.ipynb', ['above', 'FIRST\n# ']);
   const notebook = await openNotebook(lab, path);
   const editor = notebook.cell(1).locator('.cm-editor');
-  const text = 'the quick brown fox jumps over the lazy dog '.repeat(4);
-  await notebook.type(1, text[0]);
+  let text = '!';
+  await notebook.type(1, text);
   const { y } = (await editor.boundingBox())!;
-  const typing = lab.page.keyboard.type(text.slice(1), { delay: 10 });
   const calls: Result[] = [];
-  for (let i = 0; i < 50; i++) {
-    const args = replacing(path, 'c1', 'FIRST', `edit ${i}`);
-    calls.push(await lab.call('edit_cell', args));
-  }
-  await typing;
+  const type = async () => {
+    while (calls.length < 50) {
+      const word = ` word${text.length}`;
+      await lab.page.keyboard.type(word, { delay: 20 });
+      text += word;
+    }
+  };
+  const edit = async () => {
+    while (calls.length < 50) {
+      const args = replacing(path, 'c1', 'FIRST', `edit ${calls.length}`);
+      calls.push(await lab.call('edit_cell', args));
+    }
+  };
+  await Promise.all([type(), edit()]);
   expect(calls.map(call => call.status)).toEqual(Array(50).fill('pending'));
   await expect(lab.page.locator(CARD)).toContainText('49 more');
   expect((await editor.boundingBox())!.y).toBe(y);

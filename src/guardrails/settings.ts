@@ -1,9 +1,12 @@
 import * as z from 'zod/mini';
 
-const globs = z.array(z.string().check(z.minLength(1)));
+import { isGlob } from '../core/globs';
+
+const glob = z.string().check(z.refine(isGlob));
+const globs = z.array(glob);
 
 const toolEntry = z.strictObject({
-  command: z.string().check(z.minLength(1)),
+  command: glob,
   name: z.optional(z.string().check(z.regex(/^[\w-]{1,64}$/))),
   description: z.optional(z.string().check(z.maxLength(500))),
   args: z.optional(z.looseObject({})),

@@ -6,6 +6,7 @@ export function preloadResultCode(): void {
   void Promise.allSettled([
     import('../render/outputs'),
     import('./cellPages'),
-    import('./notebookPages')
+    import('./notebookPages'),
+    import('./runReport')
   ]);
 }

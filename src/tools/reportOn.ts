@@ -5,7 +5,7 @@ import { accessOf } from '../documents/notebook';
 import type { Run } from '../kernels/run';
 import { CellPresenter } from './cellPresenter';
 import type { IPage } from './page';
-import { RunReport } from './runReport';
+import type { RunReport } from './runReport';
 
 /** Makes `call` report on `run`, in pending results and with its figures. */
 export async function reportOn(
@@ -15,7 +15,10 @@ export async function reportOn(
   page: IPage,
   ownCode = ''
 ): Promise<RunReport> {
-  const presenter = await CellPresenter.of(notebook, page);
+  const [presenter, { RunReport }] = await Promise.all([
+    CellPresenter.of(notebook, page),
+    import('./runReport')
+  ]);
   presenter.ownCode = ownCode;
   presenter.sendsImages = call.takesImages;
   let known: readonly ICell[] | undefined;
