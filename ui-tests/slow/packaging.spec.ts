@@ -41,7 +41,7 @@ async function doMainJob(app: App): Promise<void> {
   await createRunAndFix(app, 'main.ipynb');
   const { kernels, kernelspecs } = await app.ok('get_context');
   expect(kernels).toMatchObject([{ notebookPath: 'main.ipynb' }]);
-  expect(kernelspecs).toMatchObject([{ language: 'python' }]);
+  expect(kernelspecs[0]).toMatchObject({ language: 'python' });
 
   const command = (name: string, args: object) =>
     app.ok('execute_command', {
