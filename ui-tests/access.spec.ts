@@ -238,3 +238,17 @@ for (const place of ['open', 'closed']) {
     });
   });
 }
+
+test('a cell merged with a hidden one is hidden', async ({ lab, files }) => {
+  const notebookPath = files.writeNotebook('a.ipynb', [
+    'shown',
+    hiddenCell,
+    'other'
+  ]);
+  const notebook = await openNotebook(lab, notebookPath);
+  await lab.command('notebook:merge-cell-below');
+  expect((await notebook.sources())[0]).toContain(MARKER);
+  expect(sourcesOf(await lab.ok('read_notebook', { notebookPath }))).toEqual([
+    'other'
+  ]);
+});

@@ -47,8 +47,10 @@ class ServerRoute:
 
     async def call(self, call: Call) -> Reply:
         start = time.monotonic()
+        # Read before any wait, so that every call of a parallel batch is refused.
+        former = self._root_in_use
         link = await self._current_link()
-        self._refuse_other_root(link)
+        self._refuse_other_root(link, former)
         await self._ensure_page(link)
         self._root_in_use = link.server.root
         return await link.call({**call, "waited": time.monotonic() - start})
@@ -93,9 +95,9 @@ class ServerRoute:
             self._link.channel.send("name", name=self._agent)
         return self._link
 
-    def _refuse_other_root(self, link: Link) -> None:
+    def _refuse_other_root(self, link: Link, former: str | None) -> None:
         """The agent's paths would name other files, so it is told before anything runs."""
-        former, root = self._root_in_use, link.server.root
+        root = link.server.root
         if former not in (None, root):
             self._root_in_use = root
             raise CallFailed(

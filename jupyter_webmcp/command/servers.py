@@ -9,6 +9,7 @@ from pathlib import Path
 
 from jupyter_core.paths import jupyter_runtime_dir
 from tornado.httpclient import AsyncHTTPClient, HTTPClientError, HTTPRequest
+from tornado.simple_httpclient import HTTPTimeoutError
 
 from ..protocol import CallFailed, Json
 
@@ -119,6 +120,9 @@ async def _probe(server: Server) -> Server | None:
             f"has a certificate that is not trusted ({error.verify_message}). "
             "Set SSL_CERT_FILE to a file that holds it."
         )
+    except HTTPTimeoutError:
+        # It is there but slow. Passing it over would send the agent to other files.
+        return unusable("does not answer just now. Repeat the call, or stop that server.")
     except (OSError, HTTPClientError):
         return None
     if response.code in (401, 403):

@@ -27,6 +27,8 @@ export class NotebookActivity {
   lastRun?: { cellId: string; status: string };
   /** The hash of each cell's source as it last ran. */
   readonly ranHashes = new Map<string, string>();
+  /** The cells whose last run in this page was the user's. */
+  readonly ranByUser = new Set<string>();
   readonly marks = new Map<string, IMark>();
   /** Agents that have changed the notebook since the user dismissed the band. */
   readonly changedBy = new Set<string>();
@@ -67,7 +69,9 @@ export class NotebookActivity {
     this.ranHashes.set(cellId, hash);
     if (agent) {
       this.marks.set(cellId, { ...this.marks.get(cellId), agent, ran: true });
+      this.ranByUser.delete(cellId);
     } else {
+      this.ranByUser.add(cellId);
       this.marks.delete(cellId);
     }
     this._announceCell(cellId);

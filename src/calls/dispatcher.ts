@@ -16,6 +16,7 @@ import { Call } from './call';
 import type { ICaller, IReply } from './caller';
 import type { CallTable } from './callTable';
 import type { Dialogs } from './dialogs';
+import { imagesOf } from './images';
 import type { ToolRegistry } from './registry';
 import { failure, outcomeOf } from './results';
 import type { Router } from './router';
@@ -197,8 +198,7 @@ export class Dispatcher {
     if (figures.length === 0) {
       return { result };
     }
-    const { rasterise } = await import('../figures/rasterise');
-    const { images, omitted } = await rasterise(figures);
+    const { images, omitted } = await imagesOf(figures);
     return {
       result: {
         ...result,

@@ -2,7 +2,7 @@ import { ToolError } from './errors';
 
 const MB = 1_000_000;
 
-/** Every fixed limit. docs/limits.md describes each. */
+/** The limits on what a call takes and gives. docs/limits.md describes each. */
 export const LIMITS = {
   argumentBytes: 10 * MB,
   cellsPerCall: 10_000,
@@ -15,6 +15,8 @@ export const LIMITS = {
   shownOutputCharacters: 4 * MB,
   shownOutputLines: 150_000,
   figureSeconds: 8,
+  imagesPerCall: 4,
+  imageSide: 1568,
   settledCalls: 50,
   loggedCalls: 200,
   proposalMinutes: 10,

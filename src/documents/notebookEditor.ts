@@ -136,7 +136,9 @@ export class NotebookEditor {
   private async _undoHere({ path, done }: IUndoRequest): Promise<string[]> {
     const { planUndo } = await import('./planUndo');
     const { value } = await this._notebooks.change(path, notebook => {
-      const plan = planUndo(notebook.cells, done, this._busyIn(path));
+      const plan = planUndo(notebook.cells, done, this._busyIn(path), id =>
+        this._activity.notebook(path).ranByUser.has(id)
+      );
       notebook.apply(plan.changes);
       return plan.keptCellIds;
     });

@@ -4,7 +4,7 @@ import { applyPatch, structuredPatch } from 'diff';
 import type { IChange, IPlacedCell } from '../activity/change';
 import { sourceOf } from '../activity/change';
 import type { ICell } from './cell';
-import { withMetadata } from './cell';
+import { JsonCell, tagsOf, withMetadata } from './cell';
 import { Draft } from './draft';
 
 export interface IUndoPlan {
@@ -17,26 +17,28 @@ export interface IUndoPlan {
 export function planUndo(
   cells: readonly ICell[],
   done: readonly IChange[],
-  isBusy: (id: string) => boolean
+  isBusy: (id: string) => boolean,
+  userRan: (id: string) => boolean = () => false
 ): IUndoPlan {
   const draft = new Draft(cells);
   const kept = new Set<string>();
   for (const change of done.toReversed()) {
-    if (isBusy(change.id) || !undo(draft, change)) {
+    if (isBusy(change.id) || !undo(draft, change, userRan(change.id))) {
       kept.add(change.id);
     }
   }
   return { changes: draft.changes, keptCellIds: [...kept] };
 }
 
-function undo(draft: Draft, change: IChange): boolean {
+/** `userRan`: the cell's last run was the user's. */
+function undo(draft: Draft, change: IChange, userRan: boolean): boolean {
   const { id, before, after } = change;
   const index = draft.cells.findIndex(cell => cell.id === id);
   if (index < 0) {
     if (before && !after) {
       draft.insert(formerGap(draft, change), id, before.cell);
     }
-    return true;
+    return !(before && after);
   }
   if (!after) {
     return true;
@@ -50,13 +52,21 @@ function undo(draft: Draft, change: IChange): boolean {
     return untouched;
   }
   const source = withoutEdit(current, before, after);
-  if (source === false) {
+  const cell = draft.cells[index];
+  const hasUsersOutputs = userRan && cell.outputs.length > 0;
+  const wouldLoseWork =
+    before.cell.cell_type !== after.cell.cell_type &&
+    (cell.type !== after.cell.cell_type ||
+      hasUsersOutputs ||
+      (before.cell.cell_type === 'code' &&
+        Object.keys(cell.attachments ?? {}).length > 0));
+  if (source === false || wouldLoseWork) {
     return false;
   }
   const gap = before.index === after.index ? index : formerGap(draft, change);
   draft.replace(
     index,
-    cell => restored(cell, before.cell, after.cell, source),
+    json => restored(json, before.cell, after.cell, source, hasUsersOutputs),
     gap > index ? gap - 1 : gap
   );
   return true;
@@ -87,21 +97,39 @@ function restored(
   current: nbformat.ICell,
   before: nbformat.ICell,
   after: nbformat.ICell,
-  source: string
+  source: string,
+  hasUsersOutputs: boolean
 ): nbformat.ICell {
+  const retyped = before.cell_type !== after.cell_type;
+  // The old text gets the outputs that belong to it.
   const outputsGoBack =
-    before.cell_type !== after.cell_type ||
-    before.outputs !== after.outputs ||
-    (source !== sourceOf(current) && source === sourceOf(before));
-  let cell = outputsGoBack
-    ? withMetadata(
-        { ...before, metadata: current.metadata },
-        'trusted',
-        before.metadata?.trusted
-      )
-    : current;
+    current.cell_type === after.cell_type &&
+    !hasUsersOutputs &&
+    (before.outputs !== after.outputs ||
+      (source !== sourceOf(current) && source === sourceOf(before)));
+  let cell = current;
+  if (retyped || (outputsGoBack && before.cell_type === 'code')) {
+    const { metadata, attachments } = current;
+    const former = {
+      ...before,
+      metadata,
+      ...(before.cell_type !== 'code' && attachments && { attachments })
+    };
+    cell = withMetadata(
+      former as nbformat.ICell,
+      'trusted',
+      before.metadata?.trusted
+    );
+  }
   if (before.metadata?.tags !== after.metadata?.tags) {
-    cell = withMetadata(cell, 'tags', before.metadata?.tags);
+    const [old, given, now] = [before, after, current].map(each =>
+      tagsOf(new JsonCell('', each))
+    );
+    const tags = [
+      ...old.filter(tag => now.includes(tag) || !given.includes(tag)),
+      ...now.filter(tag => !old.includes(tag) && !given.includes(tag))
+    ];
+    cell = withMetadata(cell, 'tags', tags.length ? tags : undefined);
   }
   return { ...cell, source };
 }

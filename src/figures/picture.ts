@@ -1,3 +1,5 @@
+import { LIMITS } from '../core/limits';
+
 /** Something a canvas can draw, with its size in CSS pixels. */
 export interface IPicture {
   /** Drawn one over another, each filling the whole picture. */
@@ -18,17 +20,16 @@ export interface IImage {
 export class FigureError extends Error {}
 
 /** Models scale down anything larger. */
-const MAX_SIDE = 1568;
 /** Small print in a vector figure is legible from about here. */
 const MIN_VECTOR_SIDE = 640;
 /** A PNG with more base64 than this is photographic, and JPEG suits it. */
 const MAX_PNG_CHARACTERS = 1_000_000;
 
 /** On white, since a model may see transparency as black, like the labels. */
-export function paint(picture: IPicture): CanvasRenderingContext2D {
+function paint(picture: IPicture): CanvasRenderingContext2D {
   const side = Math.max(picture.width, picture.height);
   const least = picture.vector ? MIN_VECTOR_SIDE : 0;
-  const scale = Math.min(Math.max(side, least), MAX_SIDE) / side;
+  const scale = Math.min(Math.max(side, least), LIMITS.imageSide) / side;
   const canvas = document.createElement('canvas');
   canvas.width = Math.max(1, Math.round(picture.width * scale));
   canvas.height = Math.max(1, Math.round(picture.height * scale));

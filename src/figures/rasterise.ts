@@ -1,19 +1,12 @@
 import type * as nbformat from '@jupyterlab/nbformat';
 
+import type { IFigure } from '../activity/call';
 import { within } from '../core/async';
 import { LIMITS } from '../core/limits';
 import { copyChart, holdsChart } from './charts';
 import { decodeRaster, decodeSvg } from './decode';
 import type { IImage, IPicture } from './picture';
 import { encode, FigureError } from './picture';
-
-/** An output that may hold a figure. */
-export interface IFigure {
-  cellId?: string;
-  data: nbformat.IMimeBundle;
-  /** The output's element, where the page shows it. */
-  node?: HTMLElement;
-}
 
 export interface IRasterised {
   images: IImage[];
@@ -23,7 +16,6 @@ export interface IRasterised {
 
 type Draw = (chartDeadline: number) => Promise<IPicture>;
 
-const MAX_IMAGES = 4;
 const MAX_NAMED = 12;
 const CHART_WAIT_MS = 5000;
 const TOTAL_MS = LIMITS.figureSeconds * 1000;
@@ -39,8 +31,12 @@ export async function rasterise(figures: IFigure[]): Promise<IRasterised> {
   const waiting = sourcesOf(figures);
   const images: IImage[] = [];
   const omitted: string[] = [];
-  while (waiting.length && images.length < MAX_IMAGES && timeLeft() > 0) {
-    const batch = waiting.splice(0, MAX_IMAGES - images.length);
+  while (
+    waiting.length &&
+    images.length < LIMITS.imagesPerCall &&
+    timeLeft() > 0
+  ) {
+    const batch = waiting.splice(0, LIMITS.imagesPerCall - images.length);
     const outcomes = await Promise.all(
       batch.map(({ draw }) =>
         within(draw(start + CHART_WAIT_MS), timeLeft())
@@ -59,7 +55,9 @@ export async function rasterise(figures: IFigure[]): Promise<IRasterised> {
     );
   }
   const reason =
-    images.length < MAX_IMAGES ? OUT_OF_TIME : `over ${MAX_IMAGES} a call`;
+    images.length < LIMITS.imagesPerCall
+      ? OUT_OF_TIME
+      : `over ${LIMITS.imagesPerCall} a call`;
   const all = omitted.concat(waiting.map(({ name }) => `${name}: ${reason}`));
   const unnamed = all.splice(MAX_NAMED).length;
   return { images, omitted: unnamed ? [...all, `and ${unnamed} more`] : all };

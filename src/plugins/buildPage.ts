@@ -1,5 +1,8 @@
 import type { JupyterFrontEnd } from '@jupyterlab/application';
-import type { INotebookCellExecutor } from '@jupyterlab/notebook';
+import type {
+  INotebookCellExecutor,
+  INotebookModel
+} from '@jupyterlab/notebook';
 
 import type { Activity } from '../activity/activity';
 import type { UserInput } from '../activity/userInput';
@@ -12,6 +15,7 @@ import { Restrictions } from '../bridge/restrictions';
 import { Creator } from '../documents/creator';
 import { Focus } from '../documents/focus';
 import { LiveCopies } from '../documents/liveCopies';
+import { keepLevelsOnMerge } from '../documents/mergedLevels';
 import { NotebookEditor } from '../documents/notebookEditor';
 import { Notebooks } from '../documents/notebooks';
 import type { OpenDocument } from '../documents/openDocument';
@@ -117,7 +121,7 @@ export function buildPage(parts: IPageParts): IPage {
   };
 }
 
-/** Keeps track of an open notebook's runs, whoever starts them, and of its ids. */
+/** Keeps track of an open notebook's runs, whoever starts them, its ids and its levels. */
 function follow(
   document: OpenDocument,
   notebooks: Notebooks,
@@ -125,6 +129,7 @@ function follow(
   activity: Activity
 ): void {
   const { context } = document;
+  keepLevelsOnMerge(context.model as INotebookModel);
   connections.follow(context.sessionContext, nativeId => {
     const cellId = notebooks.of(document).idOf(nativeId);
     return cellId

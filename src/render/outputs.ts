@@ -22,6 +22,8 @@ export interface IRenderOptions {
   visibleCode?: VisibleCode;
   /** The outputs are in no cell, so no screenshot can show them. */
   detached?: boolean;
+  /** The reader gets figures as images, and needs no screenshot. */
+  takesImages?: boolean;
 }
 
 /** The whole text of a cell's outputs. It takes anything, and never throws. */
@@ -35,14 +37,12 @@ export function renderOutputs(
 
 export function renderError(
   ename: string,
-  evalue: string
+  evalue: string,
+  visibleCode?: VisibleCode
 ): { errorName: string; errorValue: string } {
-  // A worker's error quotes its traceback, which only the output gives in a guarded form.
-  const value = withoutHiddenCode(
-    withoutEscapes(textOf(evalue)),
-    () => false,
-    '…'
-  );
+  // A worker's error quotes its traceback.
+  const text = withoutEscapes(textOf(evalue));
+  const value = visibleCode ? withoutHiddenCode(text, () => false, '…') : text;
   return { errorName: errorNameOf(ename), errorValue: withoutBase64(value) };
 }
 
@@ -103,7 +103,7 @@ class CellRenderer {
   }
 
   private _figure(description: string): string {
-    if (this._gaveRoute) {
+    if (this._gaveRoute || this._options.takesImages) {
       return `[${description}]`;
     }
     this._gaveRoute = true;

@@ -90,10 +90,23 @@ export class CellPresenter {
     return mask(
       this.render.renderOutputs(outputs, {
         widget,
-        detached: this.ownCode !== '' || this.sendsImages,
+        detached: this.ownCode !== '',
+        takesImages: this.sendsImages,
         visibleCode: this._visibleCode
       })
     );
+  }
+
+  error(
+    name: string,
+    value: string
+  ): { errorName: string; errorValue: string } {
+    return this.render.renderError(name, value, this._visibleCode);
+  }
+
+  /** The owner may have hidden a cell since the last report on a run. */
+  recheckLevels(): void {
+    this._visibleLines = undefined;
   }
 
   figures(outputs: readonly nbformat.IOutput[], cellId?: string): IFigure[] {
@@ -138,8 +151,9 @@ export class CellPresenter {
 
   /** With hidden cells, a traceback may quote only lines that are in plain view. */
   private get _visibleCode(): ((line: string) => boolean) | undefined {
-    const notebook = this._notebook;
     if (this._visibleLines === undefined) {
+      const notebook =
+        this._notebook && this._page.notebooks.latest(this._notebook);
       const visible = notebook ? visibleCells(notebook) : [];
       const sources = (): string[] => [
         this.ownCode,

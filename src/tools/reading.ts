@@ -41,6 +41,8 @@ export const readNotebook = defineTool({
           ? 'none'
           : 'preview';
     const presenter = await CellPresenter.of(notebook, page);
+    // The offsets that this gives must hold in read_cell.
+    presenter.sendsImages = call.takesImages;
     return readCells(notebook, presenter, {
       ...range,
       detail,
@@ -68,7 +70,6 @@ export const readCell = defineTool({
     ]);
     const presenter = await CellPresenter.of(notebook, page);
     const found = findCell(notebook, cellId);
-    // The placeholder's wording must not move the offsets of later pages.
     presenter.sendsImages = call.takesImages;
     if (!offset) {
       call.figures = () => presenter.figures(found.cell.outputs, found.cell.id);

@@ -30,6 +30,7 @@ export class RunReport {
   ) {}
 
   progress(): Fields {
+    this._presenter.recheckLevels();
     const { states, kernel } = this._run;
     const done = states.filter(state => state.ran !== undefined).length;
     const current = states.at(done);
@@ -72,6 +73,7 @@ export class RunReport {
 
   /** The result of loose code. Throws its failure. */
   ofCode(): Fields {
+    this._presenter.recheckLevels();
     const { text } = this._takeNew(this._run.states[0]);
     const output = shortenOutput(
       text,
@@ -83,6 +85,7 @@ export class RunReport {
 
   /** The result of a run of cells. Throws its failure. */
   ofCells(extra: Fields): Fields {
+    this._presenter.recheckLevels();
     const { states, failure } = this._run;
     const failed = failure?.state?.ran ? failure.state : undefined;
     const ran = states.filter(state => state.ran);
@@ -167,7 +170,7 @@ export class RunReport {
     }
     const error =
       code === 'EXECUTION_ERROR'
-        ? this._presenter.render.renderError(
+        ? this._presenter.error(
             cause.errorName as string,
             cause.errorValue as string
           )

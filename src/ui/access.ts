@@ -67,6 +67,17 @@ export async function setLevel(
   activity.announce();
   try {
     await saves.run(context.path, () => context.save());
+    // Answering Revert to a conflict counts as a save, and replaces the metadata.
+    if (
+      holders.some(holder => holder.isDisposed || levelOf(holder) !== access)
+    ) {
+      Notification.warning(
+        trans.__(
+          'The notebook was reloaded or closed while saving. Check its access levels.'
+        ),
+        { autoClose: false }
+      );
+    }
   } catch (error) {
     Notification.warning(
       trans.__(

@@ -34,7 +34,7 @@ def clip(text: str, length: int = VALUE_LENGTH) -> str:
     if len(text) <= length:
         return text
     # Half of the server's token would get past the page's masking.
-    return re.sub(r"(\w{8})\w+$", r"\1", text[:length]) + "..."
+    return re.sub(r"([\w-]{8})[\w-]+$", r"\1", text[:length]) + "..."
 
 
 def table(rows: list[list[str]]) -> str:

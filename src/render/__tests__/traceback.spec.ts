@@ -181,7 +181,8 @@ describe('with hidden cells', () => {
 
   it("a worker's frames stay out of the error's value", () => {
     expect(
-      renderError('E', `In a worker:\n${PYTHON_FRAME}\nKeyError`).errorValue
+      renderError('E', `In a worker:\n${PYTHON_FRAME}\nKeyError`, () => false)
+        .errorValue
     ).toBe('In a worker:\n  …\nKeyError');
   });
 });

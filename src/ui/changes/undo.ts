@@ -27,7 +27,7 @@ export async function undo(
     }
   } catch (error) {
     Notification.error(
-      trans.__('Nothing was undone. %1', messageOf(error)),
+      trans.__('The undo did not finish. %1', messageOf(error)),
       STAYS
     );
   }
