@@ -8,13 +8,14 @@ import { fail } from '../scripts/lib/run';
 import { withCleanup } from './lib/cleanup';
 import { whole } from './lib/report';
 import { peers } from './peers/compare';
+import { connector } from './sections/connector';
 import { overhead } from './sections/overhead';
 import { scaling } from './sections/scaling';
 import { startup } from './sections/startup';
 import { tools } from './sections/tools';
 import { ways } from './sections/ways';
 
-const SECTIONS = { tools, overhead, scaling, startup, ways, peers };
+const SECTIONS = { tools, overhead, scaling, startup, ways, connector, peers };
 type Section = keyof typeof SECTIONS;
 
 const USAGE = `npm run bench -- [sections] [options]
@@ -25,6 +26,7 @@ Sections (all but --peers if none is named):
   --scaling    1,000 to 10,000 cells, and 10 to 100 MB
   --startup    start-up time, script loaded at start, work while idle
   --ways       each tool through each frontend, bridge and the connector
+  --connector  the connector's start, and its calls beside a bridge's
   --peers      eight jobs beside three other products
 
 Options:

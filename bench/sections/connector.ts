@@ -1,8 +1,6 @@
-// Times `jupyter webmcp` against Playwright MCP: npx tsx bench/connector-latency.ts
-import { cpus, loadavg } from 'node:os';
-import { findChromium, ROOT_FLAGS } from '../scripts/lib/chromium';
-import { Agent } from '../ui-tests/support/agent';
-import { PlaywrightBridge } from '../ui-tests/support/bridges';
+import { findChromium, ROOT_FLAGS } from '../../scripts/lib/chromium';
+import { Agent } from '../../ui-tests/support/agent';
+import { PlaywrightBridge } from '../../ui-tests/support/bridges';
 import {
   Files,
   launchBrowser,
@@ -12,7 +10,11 @@ import {
   startJupyter,
   type Jupyter,
   type Result
-} from '../ui-tests/support/plain';
+} from '../../ui-tests/support/plain';
+import type { Cleanup } from '../lib/cleanup';
+import type { Options } from '../lib/options';
+import { printTable, whole } from '../lib/report';
+import { median } from '../lib/statistics';
 
 const WARM_UP = 5;
 const ROUNDS = 40;
@@ -20,13 +22,14 @@ const STARTS = 10;
 const TARGET_RATIO = 20;
 
 type Job = () => Promise<unknown>;
+type Timing = { name: string; median: number; p90: number };
 type Caller = { call(tool: string, args: Result): Promise<Result> };
 
 /** The jobs take turns, so that a busy moment falls on all of them. */
 async function time(
   jobs: Record<string, Job>,
   rounds = ROUNDS
-): Promise<number[]> {
+): Promise<Timing[]> {
   const samples = Object.keys(jobs).map((): number[] => []);
   for (let round = -WARM_UP; round < rounds; round++) {
     for (const [i, job] of Object.values(jobs).entries()) {
@@ -37,9 +40,11 @@ async function time(
   }
   return Object.keys(jobs).map((name, i) => {
     const sorted = samples[i].slice(WARM_UP).sort((a, b) => a - b);
-    const [median, p90] = [0.5, 0.9].map(q => sorted[Math.floor(q * rounds)]);
-    console.log(`| ${name} | ${median.toFixed(1)} | ${p90.toFixed(1)} |`);
-    return median;
+    return {
+      name,
+      median: median(sorted),
+      p90: sorted[Math.floor(0.9 * rounds)]
+    };
   });
 }
 
@@ -53,7 +58,7 @@ function calling(caller: Caller, tool: string, args: Result = {}): Job {
 }
 
 /** All three ways reach the one page that Playwright MCP opens. */
-async function timeTrivialCall(jupyter: Jupyter): Promise<number> {
+async function timeTrivialCall(jupyter: Jupyter): Promise<Timing[]> {
   const home = new Files(jupyter.home);
   const browser = { launchOptions: { args: launchOptions().args } };
   home.write('bridge.json', JSON.stringify({ browser }));
@@ -72,28 +77,32 @@ async function timeTrivialCall(jupyter: Jupyter): Promise<number> {
   await bridge.waitForTools();
   const stdio = await new Agent().overStdio(jupyter);
   const http = await new Agent().overHttp(jupyter.url, jupyter.token);
-  const [bridged, direct] = await time({
+  const timings = await time({
     '`get_context`, Playwright MCP': calling(bridge, 'get_context'),
     '`get_context`, `jupyter webmcp`': calling(stdio, 'get_context'),
     '`get_context`, HTTP': calling(http, 'get_context')
   });
   await Promise.all([bridge, stdio.client, http.client].map(c => c.close()));
-  return bridged / direct;
+  return timings;
 }
 
-async function timeStart(jupyter: Jupyter): Promise<void> {
+async function timeStart(jupyter: Jupyter): Promise<Timing[]> {
   const agents: Agent[] = [];
   const start = async (): Promise<void> => {
     const agent = await new Agent().overStdio(jupyter);
     agents.push(agent);
     await agent.toolNames();
   };
-  await time({ 'Start `jupyter webmcp` and list the tools': start }, STARTS);
+  const timings = await time(
+    { 'Start `jupyter webmcp` and list the tools': start },
+    STARTS
+  );
   await Promise.all(agents.map(agent => agent.client.close()));
+  return timings;
 }
 
 /** Through the browser's WebMCP both times, so that only the kernel's socket differs. */
-async function timeKernel(servers: Record<string, Jupyter>): Promise<void> {
+async function timeKernel(servers: Record<string, Jupyter>): Promise<Timing[]> {
   const browser = await launchBrowser();
   const jobs: Record<string, Job> = {};
   for (const [name, jupyter] of Object.entries(servers)) {
@@ -102,34 +111,37 @@ async function timeKernel(servers: Record<string, Jupyter>): Promise<void> {
     const run = calling(app, 'run_code', { notebookPath, code: '1 + 1' });
     jobs[`\`run_code\` by WebMCP, ${name}`] = run;
   }
+  const timings: Timing[] = [];
   // In a row, as an agent runs cells: a pause would let TCP acknowledge at once.
   for (const [name, job] of Object.entries(jobs)) {
-    await time({ [name]: job });
+    timings.push(...(await time({ [name]: job })));
   }
   await browser.close();
+  return timings;
 }
 
-async function main(): Promise<void> {
+/** `jupyter webmcp` against Playwright MCP with its default settings. */
+export async function connector(_: Options, cleanup: Cleanup): Promise<void> {
   const jupyter = await startJupyter();
+  cleanup(() => jupyter.dispose());
   const plain = await startJupyter({
     args: ['--ServerApp.jpserver_extensions', 'jupyter_webmcp=False']
   });
-  try {
-    console.log('| Job | Median, ms | 90th percentile, ms |\n| - | -: | -: |');
-    const ratio = await timeTrivialCall(jupyter);
-    await timeStart(jupyter);
-    await timeKernel({
+  cleanup(() => plain.dispose());
+  const timings = [
+    ...(await timeTrivialCall(jupyter)),
+    ...(await timeStart(jupyter)),
+    ...(await timeKernel({
       'server extension off': plain,
       'server extension on': jupyter
-    });
-    console.log(
-      `\nPlaywright MCP takes ${ratio.toFixed(0)} times as long (target: ${TARGET_RATIO}).`,
-      `${cpus().length} cores of ${cpus()[0].model}, load ${loadavg()[0]}.`
-    );
-    process.exitCode = ratio >= TARGET_RATIO ? 0 : 1;
-  } finally {
-    await Promise.all([jupyter.dispose(), plain.dispose()]);
-  }
+    }))
+  ];
+  printTable('The connector', [
+    ['Job', 'Median, ms', '90th percentile, ms'],
+    ...timings.map(({ name, median, p90 }) => [name, whole(median), whole(p90)])
+  ]);
+  const [bridged, direct] = timings;
+  console.log(
+    `\nPlaywright MCP takes ${whole(bridged.median / direct.median)} times as long (target: ${TARGET_RATIO}).`
+  );
 }
-
-void main();
