@@ -4,6 +4,7 @@ import { delay, unlessAborted } from '../core/async';
 import { ToolError } from '../core/errors';
 import { kernelError } from './kernelErrors';
 import type { IRequest } from './requests';
+import { sendTogether } from './sendTogether';
 import type { WatchedKernel } from './watchedKernel';
 
 /** A restart or shutdown begins with an interrupt; its own cue follows. */
@@ -99,7 +100,7 @@ export class Run {
           throw dropped();
         }
         const batch = this.states.slice(next, (next += kernel.batchSize));
-        const refusal = this._send(batch, kernel);
+        const refusal = sendTogether(() => this._send(batch, kernel));
         if (next >= this.states.length) {
           release();
         }
