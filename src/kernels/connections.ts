@@ -22,7 +22,7 @@ export class Connections {
   /** `inPage`: kernels live in the page, as in JupyterLite, not on a server. */
   constructor(
     private _services: ServiceManager.IManager,
-    private _inPage: boolean
+    readonly inPage: boolean
   ) {}
 
   /** Watches each kernel that an open notebook has, now or later. */
@@ -98,7 +98,7 @@ export class Connections {
     const kernel = new WatchedKernel(connection, {
       locate,
       wasClosed,
-      fetchModel: this._inPage ? undefined : fetchModel
+      fetchModel: this.inPage ? undefined : fetchModel
     });
     this._watched.set(connection, kernel);
     return kernel;

@@ -1,6 +1,7 @@
 import type { ISessionContext } from '@jupyterlab/apputils';
 import { PathExt } from '@jupyterlab/coreutils';
 import type { ServiceManager, Session } from '@jupyterlab/services';
+import { SessionAPI } from '@jupyterlab/services';
 
 import type { Activity } from '../activity/activity';
 import { delay, KeyedQueue } from '../core/async';
@@ -61,6 +62,16 @@ export class Kernels {
       this._lastUsed.set(notebook.path, kernel.connection.id);
       return kernel;
     });
+  }
+
+  /** Lets a kernel boot while its notebook opens. If this fails, the notebook starts one. */
+  async startAhead(path: string, name: string): Promise<void> {
+    if (!this._connections.inPage) {
+      await SessionAPI.startSession(
+        sessionOptions(path, name),
+        this._services.serverSettings
+      ).catch(() => undefined);
+    }
   }
 
   /** Gives the notebook a fresh kernel, from another spec if `name` says so. */
@@ -218,15 +229,7 @@ export class Kernels {
       ? await this._change(session, { name })
       : this._keep(
           await this._services.sessions
-            .startNew(
-              {
-                path,
-                name: PathExt.basename(path),
-                type: 'notebook',
-                kernel: { name }
-              },
-              HEADLESS
-            )
+            .startNew(sessionOptions(path, name), HEADLESS)
             .catch(couldNotBe('started'))
         );
     kernel.health.fresh = true;
@@ -260,6 +263,15 @@ export class Kernels {
   /** For each notebook, the id of the kernel that an agent last ran code in. */
   private _lastUsed = new Map<string, string>();
   private _queue = new KeyedQueue();
+}
+
+function sessionOptions(path: string, name: string): Session.ISessionOptions {
+  return {
+    path,
+    name: PathExt.basename(path),
+    type: 'notebook',
+    kernel: { name }
+  };
 }
 
 function sessionOf(notebook: INotebook): ISessionContext | undefined {

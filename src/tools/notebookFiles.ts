@@ -65,6 +65,9 @@ export const createNotebook = defineTool({
     page.editor.record(notebookPath, changes, call);
     if (!page.app.showsOneDocument) {
       const start = call.policy.execution === 'none' ? 'forbidden' : 'start';
+      if (start === 'start') {
+        await page.kernels.startAhead(notebookPath, spec.name);
+      }
       await page.opener
         .open({ path: notebookPath, background: true, kernel: start })
         // The notebook exists and the tools can use it, shown or not.
