@@ -79,7 +79,7 @@ export async function ways({ only, rounds, seed }: Options): Promise<void> {
         const plan = { cases: TOOL_CASES, input, open: true, rounds };
         sizes.push(await measureTools(way, plan));
       }
-    });
+    }).catch(error => console.log(`${name} failed: ${error}`));
     columns.push(sizes);
   }
   const times = (label: string, sizes: Costs[]): string[] =>
@@ -127,13 +127,20 @@ async function lite(cleanup: Cleanup): Promise<Way> {
   const write: Way['write'] = (path, content) =>
     app.page.evaluate(
       async ({ path, content }) => {
+        const metadata = {
+          kernelspec: { name: 'python', display_name: 'Python' }
+        };
         const { contents } = window.jupyterapp.serviceManager;
         await contents.save(path.split('/')[0], { type: 'directory' });
         await contents.save(
           path,
           typeof content === 'string'
             ? { type: 'file', format: 'text', content }
-            : { type: 'notebook', format: 'json', content }
+            : {
+                type: 'notebook',
+                format: 'json',
+                content: { ...content, metadata }
+              }
         );
       },
       { path, content }

@@ -107,6 +107,17 @@ export const jupyterMcpServer: Playbook = {
     }
   }),
   follow: {
+    // With the notebook open, a progress bar can make `execute_cell` fail.
+    async 'run all'(agent, { path }) {
+      await use(agent, path);
+      await agent.call('notebook_run-all-cells');
+      await agent.call('read_cell', { cell_index: 0 });
+    },
+    async 'outside the cell'(agent, { path }) {
+      await use(agent, path);
+      const [{ source }] = await readSources(agent);
+      await agent.call('execute_code', { code: source, timeout: 50 });
+    },
     async tools(agent, { path }) {
       await use(agent, path);
       await execute(agent, { index: 0 });

@@ -74,11 +74,8 @@ export const jupyterWebmcp: Playbook = {
     }
   }),
   follow: {
-    async tools(agent, { path }) {
-      const [{ id }] = await all(readCells(agent, path));
-      await run(agent, path, id);
-    },
-    'active cell': agent => command(agent, 'jupyterlab-ai-commands:run-cell')
+    // With no id, the command behind `run_cell` takes the active cell.
+    tools: agent => command(agent, 'jupyterlab-ai-commands:run-cell')
   },
   inspect: {
     tools: async (agent, { path, code }) => (await kernelOf(agent, path))(code)

@@ -69,7 +69,7 @@ export const jupyterliteWebmcp: Playbook = {
     }
     await run(agent, cells);
   }),
-  follow: withOutputs(agent => agent.call('jupyter_run_cells')),
+  follow: { tools: agent => agent.call('jupyter_run_cells') },
   inspect: { tools: (agent, { code }) => insertAndRun(agent, code) }
 };
 
