@@ -13,7 +13,7 @@ import {
 } from '../../ui-tests/support/plain';
 import type { Cleanup } from '../lib/cleanup';
 import type { Options } from '../lib/options';
-import { printTable, ratio, whole } from '../lib/report';
+import { printTable, progress, ratio, whole } from '../lib/report';
 import { inTurn, median } from '../lib/statistics';
 import { quiet } from '../lib/user';
 
@@ -124,5 +124,11 @@ async function idleCalls(session: CDPSession): Promise<string> {
         .reduce((sum, { ranges }) => sum + ranges[0].count, 0)
     );
   const ours = result.filter(({ url }) => url.includes(OUR_SCRIPTS));
+  for (const { functionName, ranges } of ours.flatMap(each => each.functions)) {
+    const [{ count, startOffset }] = ranges;
+    progress(
+      `${count} idle calls of ${functionName || 'a function'} at ${startOffset}`
+    );
+  }
   return `${count(ours)}, of ${count(result)} in the page`;
 }
