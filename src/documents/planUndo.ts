@@ -115,11 +115,7 @@ function restored(
       metadata,
       ...(before.cell_type !== 'code' && attachments && { attachments })
     };
-    cell = withMetadata(
-      former as nbformat.ICell,
-      'trusted',
-      before.metadata?.trusted
-    );
+    cell = withMetadata(former, 'trusted', before.metadata?.trusted);
   }
   if (before.metadata?.tags !== after.metadata?.tags) {
     const [old, given, now] = [before, after, current].map(each =>
