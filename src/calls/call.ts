@@ -25,8 +25,8 @@ export class Call implements ICall {
   follows?: string;
   /** An agent may ask for it later: it was reported pending, or its caller left. */
   detached = false;
-  /** Its result has reached an agent. */
-  collected = false;
+  /** Its result, or the id to ask for it with, has reached an agent. */
+  known = false;
 
   get id(): string {
     return this.entry.id;

@@ -62,16 +62,18 @@ export class CallTable {
     return call;
   }
 
-  /** The calls whose results no agent has yet. */
+  /** The calls that are under way, and once each, those that ended unheard of. */
   describe(): Fields[] {
-    return [...this._settled, ...this.inFlight]
-      .filter(call => !call.collected && (call.detached || call.tool.runs))
-      .map(call => {
-        // Listing its id lets an agent ask for it.
-        call.detached = true;
-        const { id, tool, path } = call.entry;
-        return { pendingId: id, tool, path, done: call.result && true };
-      });
+    return [
+      ...this._settled.filter(call => !call.known),
+      ...this.inFlight.filter(call => call.detached || call.tool.runs)
+    ].map(call => {
+      // Listing its id lets an agent ask for it.
+      call.detached = true;
+      call.known ||= !!call.result;
+      const { id, tool, path } = call.entry;
+      return { pendingId: id, tool, path, done: call.result && true };
+    });
   }
 
   private _inFlight = new Map<Call, string | undefined>();

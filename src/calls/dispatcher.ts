@@ -178,6 +178,7 @@ export class Dispatcher {
   private async _report(call: Call, caller: ICaller): Promise<IReply> {
     const { result } = call;
     const listening = !caller.signal?.aborted;
+    call.known = listening;
     if (!result) {
       call.detached = true;
       const dialog = this._services.dialogs.describe(call).at(0);
@@ -193,7 +194,6 @@ export class Dispatcher {
       };
       return { result: { ...pending, message, ...progress, dialog } };
     }
-    call.collected ||= listening;
     const figures = caller.images ? (call.figures?.() ?? []) : [];
     if (figures.length === 0) {
       return { result };
