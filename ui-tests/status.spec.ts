@@ -18,6 +18,12 @@ async function openNotices(page: Page) {
   return page.locator('.jp-WebMCP-notice');
 }
 
+// The server counts earlier tests' HTTP agents as connected for 15 minutes.
+test.beforeAll(async ({ jupyter }) => {
+  await jupyter.stop();
+  await jupyter.start();
+});
+
 test('the status item opens a searchable list of the tools, from the keyboard', async ({
   lab
 }) => {
