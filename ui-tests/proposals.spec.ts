@@ -222,10 +222,13 @@ test('proposals for a closed notebook, and for a new one, are answered in the pa
     name: files.path('new'),
     cells: Array.from({ length: 25 }, (_, i) => ({ content: `n = ${i}` }))
   });
-  const toast = page.locator('.jp-toast-message');
-  await expect(toast).toContainText(`${MARKUP} proposes a change to`);
+  // The first proposal's notification may still be sliding out.
+  const toast = page.locator('.Toastify__toast', {
+    hasText: `${MARKUP} proposes a change to`
+  });
+  await expect(toast).toBeVisible();
   await expectNoInjection(page);
-  await button(page, 'Review').click();
+  await button(toast, 'Review').click();
 
   const proposals = page.locator('.jp-WebMCP-panel .jp-WebMCP-proposal');
   await expect(proposals).toContainText(['closed.ipynb', 'new.ipynb']);
