@@ -30,6 +30,28 @@ test("no result gives the hash of the user's new text without the text", async (
   ]);
 });
 
+test('an outline does not count as having shown a cell', async ({
+  lab,
+  files
+}) => {
+  const filler = Array(40).fill(`# ${'word '.repeat(200)}`);
+  const notebookPath = files.writeNotebook('a.ipynb', ['1', ...filler]);
+  await lab.ok('read_cell', { notebookPath, cellId: 'c0' });
+  files.writeNotebook('a.ipynb', ['1 + 1', ...filler]);
+  expect(
+    (await lab.ok('read_notebook', { notebookPath })).outline
+  ).toBeDefined();
+  const { cells } = await lab.settle(
+    lab.call('run_cell', {
+      notebookPath,
+      cellId: 'c0',
+      find: '+',
+      replace: '-'
+    })
+  );
+  expect(cells).toMatchObject([{ source: '1 - 1', output: '0' }]);
+});
+
 test('a cell that the user changes or hides during a closed run is not run or reported', async ({
   lab,
   files

@@ -60,6 +60,13 @@ test('a disabled tool is gone at once, and no other tool or command does its job
     await lab.call('notebook_insert_cell_below'),
     await lab.call('run_cell', { notebookPath, ...edit }),
     await lab.call('run_cell', { notebookPath, content: 'y' }),
+    await lab.call('run_cell', { notebookPath, edits: [edit] }),
+    await lab.call('run_cell', {
+      notebookPath,
+      cellId: 'c0',
+      find: 'x',
+      replace: 'y'
+    }),
     await lab.call('create_notebook', {
       name: files.path('b'),
       cells: [{ content: 'y' }]
@@ -69,7 +76,11 @@ test('a disabled tool is gone at once, and no other tool or command does its job
   }
   expect(await notebook.sources()).toEqual(['x']);
 
-  await lab.setSettings({ disabledTools: ['write_file'] });
+  await lab.setSettings({ disabledTools: ['write_file', 'save_notebook'] });
+  expectBlocked(
+    await lab.call('run_cell', { notebookPath, all: true, save: true }),
+    'save_notebook'
+  );
   expectBlocked(
     await run(lab, `${AI}delete-file`, { filePath: files.write('a.txt', '') }),
     'write_file'

@@ -62,6 +62,41 @@ test('the first read of a 20 MB notebook is small, and paging reaches every cell
   expect(pages.flatMap(sourcesOf)).toEqual(sourcesOf({ cells }));
 });
 
+test('a notebook reads as plain text, page by page, without its hidden cells', async ({
+  lab,
+  files
+}) => {
+  const many = Array.from({ length: 300 }, (_, i) => `step("${i}")`);
+  const notebookPath = files.writeNotebook('a.ipynb', [
+    markdown('# Title'),
+    { source: 'print(1)\nprint(2)', outputs: [streamOutput('1\n2\n')] },
+    { source: 'secret', metadata: { jupyter_webmcp: { access: 'none' } } },
+    'x'.repeat(5000),
+    ...many
+  ]);
+  await lab.setSettings({ maxResultLength: 2000 });
+  const texts: string[] = [];
+  for (let start = 0; start !== undefined;) {
+    const page = await lab.ok('read_notebook', {
+      notebookPath,
+      start,
+      asText: true
+    });
+    expect(page.truncated).toBeUndefined();
+    texts.push(page.text);
+    start = page.next;
+  }
+  const [, long, offset] = /\n(x+)\n.*offset=(\d+)/.exec(texts.join('\n'))!;
+  expect(long).toHaveLength(Number(offset));
+  expect(texts.join('\n')).toBe(
+    [
+      '@0 markdown\n# Title\n@1\nprint(1)\nprint(2)\n=> 1\n2',
+      `@3\n${long}\n[… cut: read_cell cellId=c3 offset=${offset}]`,
+      ...many.map((source, i) => `@${i + 4}\n${source}`)
+    ].join('\n')
+  );
+});
+
 test('a section, an execution label and an assignment are each found at once', async ({
   lab,
   files

@@ -345,7 +345,7 @@ for (const place of ['open', 'closed']) {
   });
 }
 
-test('a 20-cell notebook is created, run and saved in three calls', async ({
+test('a 20-cell notebook is created, run and saved in two calls', async ({
   lab,
   files
 }) => {
@@ -356,10 +356,8 @@ test('a 20-cell notebook is created, run and saved in three calls', async ({
     name: files.path('squares'),
     cells
   });
-  expect(
-    (await lab.ok('run_cell', { notebookPath, all: true })).cells
-  ).toHaveLength(20);
-  await lab.ok('save_notebook', { notebookPath });
+  const run = await lab.ok('run_cell', { notebookPath, all: true, save: true });
+  expect(run).toMatchObject({ ran: 20, saved: true });
   const stored = files.readNotebook('squares.ipynb').cells;
   expect(
     stored.map((cell: Result) => cell.outputs[0].data['text/plain'][0])

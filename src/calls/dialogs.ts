@@ -48,6 +48,13 @@ export class Dialogs {
       }));
   }
 
+  /** The dialog that a call waits for: its own, or one that may be in its way. */
+  before(call: Call): Fields | undefined {
+    const own = this.describe(call).at(0);
+    // A call that reports its progress knows what it is waiting for.
+    return own ?? (call.progress ? undefined : this.describe().at(0));
+  }
+
   /**
    * Waits for the dialogs of a call, as a command may return before they close.
    * Throws `DECLINED` if one was cancelled.

@@ -181,7 +181,7 @@ export class Dispatcher {
     call.known = listening;
     if (!result) {
       call.detached = true;
-      const dialog = this._services.dialogs.describe(call).at(0);
+      const dialog = this._services.dialogs.before(call);
       const message = dialog
         ? 'A dialog is open. Use answer_dialog, or let the user answer it.'
         : 'Still working.';

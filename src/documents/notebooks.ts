@@ -87,16 +87,20 @@ export class Notebooks {
     });
   }
 
-  /** Saves an open notebook with `save`. A closed one is saved already. */
-  save(path: string, save: () => Promise<unknown>): Promise<void> {
+  /** Saves an open notebook with `save`. A closed one is saved already, and gives false. */
+  save(path: string, save: () => Promise<unknown>): Promise<boolean> {
     return this._copies.change(path, {
       ...this._job(path),
       open: async document => {
         assertVisible(this.of(document));
         await document.assertSavable();
         await document.save(save);
+        return true;
       },
-      stored: async () => void assertVisible((await this._load(path)).value)
+      stored: async () => {
+        assertVisible((await this._load(path)).value);
+        return false;
+      }
     });
   }
 

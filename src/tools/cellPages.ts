@@ -18,7 +18,7 @@ export function cellPage(
   presenter: CellPresenter,
   offset: number | undefined,
   budget: number
-): Fields {
+): { cell: Fields; nextOffset?: number } {
   const source = mask(found.cell.source);
   const output = presenter.output(found.cell.outputs);
   const whole = source + output;

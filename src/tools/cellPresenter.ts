@@ -12,7 +12,7 @@ import { OpenNotebook } from '../documents/openNotebook';
 import type { WatchedKernel } from '../kernels/watchedKernel';
 import type * as Render from '../render/outputs';
 import type { IPage } from './page';
-import { hashFields, sightingsIn } from './sightings';
+import { hashFields } from './sightings';
 
 const WIDGET_STATE = 'application/vnd.jupyter.widget-state+json';
 
@@ -56,9 +56,6 @@ export class CellPresenter {
   /** The fields of a cell in a read; `text` has its source, hash and output. */
   cell({ cell, index }: IIndexedCell, text: Fields): Fields {
     const notebook = this._notebook!;
-    if (text.sourceHash) {
-      sightingsIn(notebook.ids).set(cell.id, text.sourceHash as string);
-    }
     const tags = tagsOf(cell);
     const ranHash = this._activity.ranHashes.get(cell.id);
     const { attachments = {} } = cell;

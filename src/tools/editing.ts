@@ -1,11 +1,6 @@
 import * as z from 'zod/mini';
 
-import type { IChange } from '../activity/change';
-import { sourceOf } from '../activity/change';
-import type { Fields } from '../core/errors';
-import { hashText } from '../core/text';
 import type { Edit } from '../documents/edits';
-import type { INotebookView } from '../documents/notebook';
 import { notebookHash } from '../documents/notebook';
 import {
   cellType,
@@ -20,9 +15,8 @@ import {
   textChange,
   zodArguments
 } from './arguments';
-import { takeFitting } from './paging';
-import { hashFields, sightingsIn } from './sightings';
 import { defineTool } from './tool';
+import { writtenCells } from './writtenCells';
 
 const addition = {
   content: optional(text),
@@ -43,7 +37,7 @@ export const addCell = defineTool({
   name: 'add_cell',
   title: 'Add cells',
   description:
-    'Add one or more cells without running them: below referenceCellId, or else at the end. To add and run in one call, use run_cell with content.',
+    'Add one or more cells without running them: below referenceCellId, or else at the end. To add and run in one call, use run_cell with content or edits.',
   effect: 'change',
   standsFor: ['add-cell'],
   arguments: { notebookPath: path, ...addition },
@@ -64,7 +58,7 @@ export const editCell = defineTool({
   name: 'edit_cell',
   title: 'Edit a cell',
   description:
-    "Change a cell's text (find + replace, or content + sourceHash), type, tags or place, without running it. To rewrite and run in one call, use run_cell.",
+    "Change a cell's text (find + replace, or content + sourceHash), type, tags or place, without running it. To change and run in one call, use run_cell.",
   effect: 'consequential',
   standsFor: ['set-cell-content'],
   arguments: { notebookPath: path, ...alteration },
@@ -172,43 +166,3 @@ export const editNotebook = defineTool({
     };
   }
 });
-
-/**
- * The index, id and hash of each cell that `changes` left in the notebook.
- * `vouchesFor` says whether the call showed that it knew the text with a hash.
- */
-export function writtenCells(
-  notebook: Pick<INotebookView, 'cells' | 'ids'>,
-  changes: readonly IChange[],
-  budget: number,
-  vouchesFor: (hash: string) => boolean = () => false
-): { cells: Fields[]; note?: string } {
-  const { ids } = notebook;
-  const first = new Map(
-    changes.toReversed().map(({ id, before }) => [id, before])
-  );
-  const last = new Map(changes.map(({ id, after }) => [id, after]));
-  const all = notebook.cells.flatMap(({ id }, index) => {
-    const [before, after] = [first.get(id), last.get(id)];
-    if (!after) {
-      return [];
-    }
-    const basis = before && hashText(sourceOf(before.cell));
-    if (basis && vouchesFor(basis)) {
-      sightingsIn(ids).delete(id);
-    }
-    return {
-      index,
-      id: ids.shorten(id),
-      ...hashFields(ids, id, sourceOf(after.cell), basis)
-    };
-  });
-  const cells = takeFitting(all, budget);
-  const more = all.length - cells.length;
-  return {
-    cells,
-    note: more
-      ? `${more} more cells were written; read_notebook gives their ids.`
-      : undefined
-  };
-}

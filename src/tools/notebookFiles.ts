@@ -11,15 +11,15 @@ import { findCell } from '../documents/notebook';
 import { assertMayRead } from '../guardrails/files';
 import { kernelMetadata } from '../kernels/kernelSpecs';
 import { described, name, newCells, optional, path } from './arguments';
-import { writtenCells } from './editing';
 import type { IPage } from './page';
 import { defineTool } from './tool';
+import { writtenCells } from './writtenCells';
 
 export const createNotebook = defineTool({
   name: 'create_notebook',
   title: 'Create a notebook',
   description:
-    'Create and save a notebook, with all its cells in one call; then run_cell with all runs them. It opens in a background tab. Makes missing folders, and never overwrites.',
+    'Create and save a notebook, with all its cells in one call; then run_cell with all and save runs them. It opens in a background tab. Makes missing folders, and never overwrites.',
   effect: 'change',
   standsFor: ['create-notebook'],
   arguments: {

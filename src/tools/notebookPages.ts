@@ -5,11 +5,13 @@ import { hashText, headAndTail, jsonBytes, pageEnd } from '../core/text';
 import type { ICell } from '../documents/cell';
 import type { IIndexedCell, INotebook } from '../documents/notebook';
 import { notebookHash, visibleCells } from '../documents/notebook';
+import { cellText } from '../render/notebookText';
 import { outline } from '../render/outline';
 import type { CellPresenter } from './cellPresenter';
 import type { ILineMatch } from './matching';
 import { matchingLines, textMatcher } from './matching';
 import { shortenOutput, takeFitting } from './paging';
+import { noteRead } from './sightings';
 
 const PREVIEW_LENGTH = 300;
 const FULL_OUTPUT_LENGTH = 8000;
@@ -27,6 +29,7 @@ export interface IReadRequest {
   start?: number;
   end?: number;
   search?: string;
+  asText?: boolean;
   detail: 'none' | 'preview' | 'full';
   budget: number;
 }
@@ -38,7 +41,7 @@ export function readCells(
   request: IReadRequest
 ): Fields {
   const cellCount = notebook.cells.length;
-  const { start = 0, end = cellCount, search, budget } = request;
+  const { start = 0, end = cellCount, search, asText, budget } = request;
   if (start > cellCount) {
     throw invalid(
       `start is past the end: the notebook has ${cellCount} cells.`
@@ -54,30 +57,33 @@ export function readCells(
       Math.min(end, cellCount) - start - range.length || undefined
   };
   const present = presenterOf(request, range, presenter);
-  const isFirstRead = (request.start ?? request.end ?? search) === undefined;
-  const isBounded = isFirstRead && request.detail !== 'full';
-  let tokens = 0;
+  const isFirstRead =
+    !asText && (request.start ?? request.end ?? search) === undefined;
+  const mostTokens =
+    isFirstRead && request.detail !== 'full' ? FIRST_READ_TOKENS : undefined;
+  const room = search === undefined ? budget : Math.min(budget, SEARCH_BYTES);
+  const cells: Fields[] = [];
+  let [bytes, tokens] = [0, 0];
   let next: number | undefined;
-  function* presented(): Generator<Fields> {
-    for (const found of range) {
-      const fields = present(found);
-      if (fields) {
+  for (const found of range) {
+    const fields = present(found);
+    if (fields) {
+      // The quotes around a cell's text stand for the line end after it.
+      bytes += asText ? jsonBytes(cellText(fields)) : jsonBytes(fields) + 1;
+      tokens += mostTokens ? estimateTokens(JSON.stringify(fields)) : 0;
+      if ((bytes > room && cells.length) || tokens > (mostTokens ?? 0)) {
         next = found.index;
-        tokens += isBounded ? estimateTokens(JSON.stringify(fields)) : 0;
-        if (tokens > FIRST_READ_TOKENS) {
-          return;
-        }
-        yield fields;
+        break;
       }
+      cells.push(fields);
     }
-    next = undefined;
   }
-  const cells = takeFitting(
-    presented(),
-    search === undefined ? budget : Math.min(budget, SEARCH_BYTES)
-  );
-  return isFirstRead && next !== undefined
-    ? { ...summary, ...presentOutline(range, presenter, budget) }
+  if (isFirstRead && next !== undefined) {
+    return { ...summary, ...presentOutline(range, presenter, budget) };
+  }
+  noteRead(notebook.ids, cells);
+  return asText
+    ? { ...summary, text: cells.map(cellText).join('\n'), next }
     : { ...summary, cells, next };
 }
 
@@ -199,7 +205,7 @@ function presentOutline(
     outline: outline(rows, Math.min(OUTLINE_BYTES, budget / 2)),
     failedCells: listed.length ? listed : undefined,
     failedCellCount: failed.length > listed.length ? failed.length : undefined,
-    note: 'Too large to give whole. Pass start and end, or search; start=0 pages through it all.'
+    note: 'Too large to give whole. Pass start and end, or search; asText or start=0 pages through it all.'
   };
 }
 

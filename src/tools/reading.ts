@@ -4,13 +4,14 @@ import { invalid } from '../core/errors';
 import { findCell } from '../documents/notebook';
 import { count, flag, name, optional, path } from './arguments';
 import { CellPresenter } from './cellPresenter';
+import { noteRead } from './sightings';
 import { defineTool } from './tool';
 
 export const readNotebook = defineTool({
   name: 'read_notebook',
   title: 'Read a notebook',
   description:
-    'Read cells with their ids, hashes and output previews, unsaved edits included. The notebook need not be open. A large one gives an outline unless you pass start or search; next is the start of the next page.',
+    'Read cells with their ids, hashes and output previews, unsaved edits included. The notebook need not be open. A large one gives an outline unless you pass start or search; next is the start of the next page. To read a lot, asText costs a third less.',
   effect: 'read',
   standsFor: ['get-notebook-info', 'get-notebook-content'],
   arguments: {
@@ -24,11 +25,18 @@ export const readNotebook = defineTool({
     outputs: optional(
       z.union([z.enum(['none', 'preview', 'full']), flag]),
       'Default: preview.'
+    ),
+    asText: optional(
+      flag,
+      'One plain text with no ids or hashes: "@index" starts a cell, "=>" its output.'
     )
   },
   async handler({ notebookPath, outputs, ...range }, call, page) {
     if ((range.end ?? Infinity) < (range.start ?? 0)) {
       throw invalid('end comes before start.');
+    }
+    if (range.asText && range.search !== undefined) {
+      throw invalid('asText does not go with search.');
     }
     const [notebook, { readCells }] = await Promise.all([
       page.notebooks.read(notebookPath),
@@ -74,6 +82,8 @@ export const readCell = defineTool({
     if (!offset) {
       call.figures = () => presenter.figures(found.cell.outputs, found.cell.id);
     }
-    return cellPage(found, presenter, offset, call.budget);
+    const result = cellPage(found, presenter, offset, call.budget);
+    noteRead(notebook.ids, [result.cell]);
+    return result;
   }
 });

@@ -83,8 +83,11 @@ export class RunReport {
     return this._conclude({ output });
   }
 
-  /** The result of a run of cells. Throws its failure. */
-  ofCells(extra: Fields): Fields {
+  /**
+   * The result of a run of cells. Throws its failure. Cells that the call has
+   * `written` need their ids and hashes, even if they did not run.
+   */
+  ofCells(extra: Fields, written: boolean): Fields {
     this._presenter.recheckLevels();
     const { states, failure } = this._run;
     const failed = failure?.state?.ran ? failure.state : undefined;
@@ -100,10 +103,7 @@ export class RunReport {
       skippedCount:
         skipped.length > listedSkips.length ? skipped.length : undefined
     };
-    // A cell that the call wrote but could not run still needs its id and hash.
-    const listed = (states.length === 1 ? states : ran).filter(state =>
-      this._shows(state)
-    );
+    const listed = (written ? states : ran).filter(state => this._shows(state));
     return this._conclude({
       ...lead,
       ...this._cells(listed, failed),
@@ -111,7 +111,7 @@ export class RunReport {
     });
   }
 
-  /** As many cells as fit, with outputs as long as fit. The failure is kept first. */
+  /** As many cells as fit, with outputs as long as fit. */
   private _cells(states: IStepState[], failed?: IStepState): Fields {
     const room = this._budget * 0.85;
     const rows = states.map(state => ({
@@ -137,12 +137,17 @@ export class RunReport {
       SHARED_OUTPUT_LENGTH,
       each => jsonBytes(at(each)) <= room
     );
-    const cells = takeFitting(at(length).reverse(), room).reverse();
-    const cut = rows.length - cells.length;
+    // The failure is kept first, then what led up to it, then what came after.
+    const all = at(length);
+    const end = failed ? states.indexOf(failed) + 1 || all.length : all.length;
+    const kept = new Set(
+      takeFitting([...all.slice(0, end).reverse(), ...all.slice(end)], room)
+    );
+    const cut = all.length - kept.size;
     return {
-      cells,
+      cells: all.filter(cell => kept.has(cell)),
       cut: cut
-        ? `The first ${cut} cells are not listed; read_notebook has them.`
+        ? `${cut} cells are not listed; read_notebook has them.`
         : undefined
     };
   }

@@ -1,74 +1,104 @@
+import * as z from 'zod/mini';
+
 import type { ICall } from '../activity/call';
 import { sourceOf } from '../activity/change';
 import type { Fields } from '../core/errors';
-import { invalid, messageOf, ToolError } from '../core/errors';
+import { invalid, messageOf } from '../core/errors';
 import { hashText } from '../core/text';
-import { assertSeen } from '../core/textChange';
+import type { ITextChange } from '../core/textChange';
+import { changesText } from '../core/textChange';
 import type { Edit } from '../documents/edits';
-import type { IIndexedCell, INotebook } from '../documents/notebook';
-import { accessOf, assertWritable, findCell } from '../documents/notebook';
+import type { INotebook } from '../documents/notebook';
 import { OpenNotebook } from '../documents/openNotebook';
-import { cellSubject } from '../documents/planEdits';
 import type { WatchedKernel } from '../kernels/watchedKernel';
 import { flag, listOf, name, optional, path, text, timeout } from './arguments';
+import type { ISelection } from './cellSelection';
+import { select } from './cellSelection';
 import type { IPage } from './page';
 import { reportOn } from './reportOn';
-import { sightingsIn } from './sightings';
+import { hashFields, noteWritten } from './sightings';
 import { defineTool } from './tool';
 
-interface ISelection {
+/** A cell to write before it runs; one with no id is appended. */
+interface IWriting extends ITextChange {
   cellId?: string;
+}
+
+interface IRunArguments extends IWriting, Omit<ISelection, 'named'> {
   cellIds?: string[];
   all?: boolean;
-  fromCellId?: string;
-  skipCellIds?: string[];
-  content?: string;
-  sourceHash?: string;
+  edits?: IWriting[];
 }
+
+interface IRunOptions {
+  connect?: () => Promise<WatchedKernel>;
+  save?: boolean;
+  /** The call wrote the cells, so each needs its new hash, run or not. */
+  written?: boolean;
+}
+
+const writing = {
+  cellId: optional(name),
+  content: optional(text),
+  sourceHash: optional(name),
+  find: optional(name),
+  replace: optional(text)
+};
 
 export const runCell = defineTool({
   name: 'run_cell',
   title: 'Run cells',
   description:
-    "Run cells in the notebook's kernel, started if need be, and get their outputs. Stops at the first error. With content it first rewrites cellId (needs sourceHash), or appends a new cell if there is no cellId. A long run returns pending: use wait_for_result.",
+    "Run cells in the notebook's kernel, started if need be, and get their outputs. Stops at the first error. It can first change cellId, as edit_cell does (find + replace, or content + sourceHash); content with no cellId appends a new cell. A long run returns pending: use wait_for_result.",
   effect: 'consequential',
   runs: 'cells',
   runsOnce: true,
   standsFor: ['run-cell'],
   arguments: {
     notebookPath: path,
-    cellId: optional(name),
+    ...writing,
     cellIds: optional(listOf(name), 'Several, in this order.'),
+    edits: optional(
+      listOf(z.strictObject(writing)),
+      'Change or append several cells, all or none, then run them in this order.'
+    ),
     all: optional(flag, 'Every code cell.'),
     fromCellId: optional(name, 'With all: start here.'),
     skipCellIds: optional(listOf(name), 'With all.'),
-    content: optional(text),
-    sourceHash: optional(name),
+    save: optional(flag, 'Save the notebook if the run succeeds.'),
     timeout
   },
-  alsoDoes: ({ content, cellId }) => [
-    content !== undefined && (cellId ? 'edit_cell' : 'add_cell')
+  alsoDoes: args => [
+    ...new Set(
+      writingsOf(args).map(({ cellId }) => (cellId ? 'edit_cell' : 'add_cell'))
+    ),
+    args.save && 'save_notebook'
   ],
-  async handler({ notebookPath, ...selection }, call, page) {
-    assertOneMeaning(selection);
-    const { cellId, content, sourceHash } = selection;
-    if (content === undefined) {
+  async handler({ notebookPath, save, ...args }, call, page) {
+    assertOneMeaning(args);
+    const writings = writingsOf(args);
+    if (writings.length === 0) {
+      const { cellId, cellIds, sourceHash } = args;
+      const named = (cellId ? [cellId] : cellIds)?.map(id => ({
+        cellId: id,
+        sourceHash
+      }));
       const notebook = await page.notebooks.readInTurn(notebookPath);
-      return runCells(notebook, selection, call, page);
+      return runCells(notebook, { ...args, named }, call, page, { save });
     }
-    const edit: Edit = cellId
-      ? { action: 'edit', cellId, content, sourceHash }
-      : { action: 'add', content };
     const { notebook, changes } = await page.editor.edit(
       notebookPath,
-      [edit],
+      writings.map(editOf),
       call
     );
-    const { id, after } = changes.at(-1)!;
-    sightingsIn(notebook.ids).delete(id);
+    const given = new Set(writings.map(({ sourceHash }) => sourceHash));
+    noteWritten(notebook.ids, changes, hash => given.has(hash));
     // Only the text that was written, and accepted, may run.
-    const written = { cellId: id, sourceHash: hashText(sourceOf(after!.cell)) };
-    return runCells(notebook, written, call, page);
+    const last = new Map(changes.map(({ id, after }) => [id, after]));
+    const named = [...last].flatMap(([cellId, after]) =>
+      after ? { cellId, sourceHash: hashText(sourceOf(after.cell)) } : []
+    );
+    return runCells(notebook, { named }, call, page, { save, written: true });
   }
 });
 
@@ -90,32 +120,39 @@ export const runAll = defineTool({
     const notebook = await page.notebooks.readInTurn(notebookPath);
     const connect = (): Promise<WatchedKernel> =>
       page.kernels.restart(notebook);
-    return runCells(
-      notebook,
-      { all: true },
-      call,
-      page,
-      restart ? connect : undefined
-    );
+    return runCells(notebook, {}, call, page, restart ? { connect } : {});
   }
 });
 
-function assertOneMeaning(selection: ISelection): void {
-  const { cellId, cellIds, all, fromCellId, skipCellIds, content, sourceHash } =
-    selection;
-  const ways = [cellId ?? content, cellIds, all || undefined].filter(
-    way => way !== undefined
-  );
-  if (ways.length !== 1) {
+function writingsOf(args: IRunArguments): IWriting[] {
+  return args.edits ?? (changesText(args) ? [args] : []);
+}
+
+function editOf(writing: IWriting): Edit {
+  const { cellId, content, sourceHash, find, replace } = writing;
+  return cellId
+    ? { action: 'edit', cellId, content, sourceHash, find, replace }
+    : { action: 'add', content };
+}
+
+function assertOneMeaning(args: IRunArguments): void {
+  const { cellId, cellIds, all, edits, fromCellId, skipCellIds } = args;
+  const one = cellId !== undefined || changesText(args);
+  if ([one, cellIds, all, edits].filter(Boolean).length !== 1) {
     throw invalid(
-      'Give exactly one of cellId, cellIds and all. content goes alone, or with cellId.'
+      'Give exactly one of cellId, cellIds, edits and all. content goes alone, or with cellId.'
     );
   }
   if ((fromCellId ?? skipCellIds) !== undefined && !all) {
     throw invalid('fromCellId and skipCellIds go with all.');
   }
-  if (sourceHash !== undefined && cellId === undefined) {
-    throw invalid('sourceHash goes with cellId.');
+  if (edits?.some(edit => !changesText(edit))) {
+    throw invalid('Each of edits needs content, or find with replace.');
+  }
+  for (const each of [args, ...(edits ?? [])]) {
+    if (!each.cellId && (each.sourceHash ?? each.find) !== undefined) {
+      throw invalid('sourceHash and find go with cellId.');
+    }
   }
 }
 
@@ -124,17 +161,37 @@ async function runCells(
   selection: ISelection,
   call: ICall,
   page: IPage,
-  connect = (): Promise<WatchedKernel> => page.kernels.ensure(notebook)
+  options: IRunOptions
 ): Promise<Fields> {
+  const {
+    connect = (): Promise<WatchedKernel> => page.kernels.ensure(notebook),
+    save,
+    written = false
+  } = options;
   const { cells, hiddenCellCount } = select(notebook, selection);
+  const { ids } = notebook;
   const code = cells.filter(({ cell }) => cell.type === 'code');
-  const saved = !(notebook instanceof OpenNotebook);
+  const others = cells
+    .filter(({ cell }) => written && cell.type !== 'code')
+    .map(({ cell }) => ({
+      id: ids.shorten(cell.id),
+      ...hashFields(ids, cell.id, cell.source)
+    }));
+  const fields = {
+    hiddenCellCount,
+    writtenOnly: others.length ? others : undefined
+  };
+  const saveIfAsked = async (): Promise<Fields | undefined> =>
+    save
+      ? saveAfterRun(call.entry.path ?? notebook.path, call, page)
+      : undefined;
   if (code.length === 0) {
     return {
       cells: [],
       note: 'None of these is a code cell, so nothing ran.',
-      hiddenCellCount,
-      saved
+      ...fields,
+      saved: !(notebook instanceof OpenNotebook),
+      ...(await saveIfAsked())
     };
   }
   call.entry.cellId = code[0].cell.id;
@@ -142,44 +199,23 @@ async function runCells(
   const report = await reportOn(run, notebook, call, page);
   const stored = await finished;
   call.entry.cellId = run.failure?.state?.step.cellId ?? call.entry.cellId;
-  return report.ofCells({ hiddenCellCount, ...stored });
+  // A note says that outputs are missing, which no save would mend.
+  const savable = !run.failure && !stored.saved && !stored.note;
+  const saving = savable ? await saveIfAsked() : undefined;
+  return report.ofCells({ ...fields, ...stored, ...saving }, written);
 }
 
-function select(
-  notebook: INotebook,
-  { cellId, cellIds, all, fromCellId, skipCellIds = [], sourceHash }: ISelection
-): { cells: IIndexedCell[]; hiddenCellCount?: number } {
-  assertWritable(notebook);
-  const find = (id: string): IIndexedCell => findCell(notebook, id);
-  let cells = (cellIds ?? (cellId ? [cellId] : [])).map(find);
-  let hiddenCellCount: number | undefined;
-  if (all) {
-    const start = fromCellId === undefined ? 0 : find(fromCellId).index;
-    const skipped = new Set(skipCellIds.map(id => find(id).index));
-    const range = notebook.cells
-      .map((cell, index) => ({ cell, index }))
-      .filter(({ index }) => index >= start && !skipped.has(index));
-    const visible = range.filter(
-      ({ cell }) => accessOf(notebook, cell) !== 'none'
-    );
-    hiddenCellCount = range.length - visible.length || undefined;
-    cells = visible.filter(({ cell }) => cell.type === 'code');
-  }
-  if (new Set(cells.map(({ index }) => index)).size < cells.length) {
-    throw invalid('cellIds names a cell twice.');
-  }
+/** The run's outputs are worth having even if the save fails. */
+async function saveAfterRun(
+  path: string,
+  call: ICall,
+  { ai, notebooks }: IPage
+): Promise<Fields | undefined> {
+  call.progress = undefined;
   try {
-    cells.forEach(({ cell }) => assertWritable(notebook, cell));
+    const wasOpen = await notebooks.save(path, () => ai.saveNotebook(path));
+    return wasOpen ? { saved: true } : undefined;
   } catch (error) {
-    const hint = all ? ' skipCellIds leaves it out.' : '';
-    throw new ToolError('READ_ONLY', `Nothing ran. ${messageOf(error)}${hint}`);
+    return { saved: false, note: `It was not saved. ${messageOf(error)}` };
   }
-  if (sourceHash !== undefined) {
-    assertSeen(
-      cells[0].cell.source,
-      sourceHash,
-      cellSubject(notebook, cells[0].cell)
-    );
-  }
-  return { cells, hiddenCellCount };
 }

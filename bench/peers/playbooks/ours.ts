@@ -1,5 +1,5 @@
 import type { Meter } from '../../lib/client';
-import { assignmentIn, reassigned, type Playbook } from '../tasks';
+import { assignmentIn, type Playbook } from '../tasks';
 
 /** One route for each job: the one that the tool descriptions suggest. */
 export const ours: Playbook = {
@@ -12,13 +12,7 @@ export const ours: Playbook = {
           cellType: cell.cell_type
         }))
       });
-      const { saved } = await agent.finish('run_cell', {
-        notebookPath,
-        all: true
-      });
-      if (!saved) {
-        await agent.call('save_notebook', { notebookPath });
-      }
+      await agent.finish('run_cell', { notebookPath, all: true, save: true });
     }
   },
   reassign: {
@@ -32,15 +26,7 @@ export const ours: Playbook = {
           name
         );
       const cell = matches.find(lineOf);
-      if (task.run) {
-        return rewrite(
-          agent,
-          notebookPath,
-          cell,
-          reassigned(cell.source, task)
-        );
-      }
-      await agent.call('edit_cell', {
+      await agent.finish(task.run ? 'run_cell' : 'edit_cell', {
         notebookPath,
         cellId: cell.id,
         find: lineOf(cell),
@@ -49,36 +35,33 @@ export const ours: Playbook = {
     }
   },
   debug: {
-    async tools(agent, { path, marker, fixes }) {
-      let [cell] = await read(agent, path, { search: marker });
-      let { source } = cell;
-      for (const fix of fixes) {
-        source = source.replace(...fix);
-        [cell] = (await rewrite(agent, path, cell, source)).cells;
+    async tools(agent, { path: notebookPath, marker, fixes }) {
+      const [{ id }] = await read(agent, notebookPath, { search: marker });
+      for (const [find, replace] of fixes) {
+        await agent.finish('run_cell', {
+          notebookPath,
+          cellId: id,
+          find,
+          replace
+        });
       }
     }
   },
   rerun: { tools: runAll },
   read: {
     tools: (agent, { path, outputs }) =>
-      read(agent, path, { start: 0, outputs: outputs ? undefined : 'none' })
+      read(agent, path, { asText: true, outputs: outputs ? undefined : 'none' })
   },
   rename: {
     async tools(agent, { path: notebookPath, from, to }) {
       const cells = await read(agent, notebookPath, { search: from });
       const edits = cells.map(({ id, source, sourceHash }) => ({
-        action: 'edit',
         cellId: id,
         ...(source.split(from).length === 2
           ? { find: from, replace: to }
           : { content: source.replaceAll(from, to), sourceHash })
       }));
-      await agent.call('execute_command', {
-        command_id: 'jupyter-webmcp:edit-notebook',
-        args: { notebookPath, edits }
-      });
-      const cellIds = cells.map(({ id }) => id);
-      await agent.finish('run_cell', { notebookPath, cellIds });
+      await agent.finish('run_cell', { notebookPath, edits });
     }
   },
   follow: { tools: runAll },
@@ -93,7 +76,7 @@ async function read(
   notebookPath: string,
   args: object
 ): Promise<any[]> {
-  const { cells, next } = await agent.call('read_notebook', {
+  const { cells = [], next } = await agent.call('read_notebook', {
     notebookPath,
     ...args
   });
@@ -103,20 +86,6 @@ async function read(
         ...cells,
         ...(await read(agent, notebookPath, { ...args, start: next }))
       ];
-}
-
-function rewrite(
-  agent: Meter,
-  notebookPath: string,
-  { id: cellId, sourceHash }: any,
-  content: string
-): Promise<any> {
-  return agent.finish('run_cell', {
-    notebookPath,
-    cellId,
-    sourceHash,
-    content
-  });
 }
 
 function runAll(agent: Meter, { path }: { path: string }): Promise<unknown> {

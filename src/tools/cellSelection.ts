@@ -1,0 +1,52 @@
+import { invalid, messageOf, ToolError } from '../core/errors';
+import { assertSeen } from '../core/textChange';
+import type { IIndexedCell, INotebook } from '../documents/notebook';
+import { accessOf, assertWritable, findCell } from '../documents/notebook';
+import { cellSubject } from '../documents/planEdits';
+
+export interface ISelection {
+  /** A cell with a hash runs only if its text still has that hash. */
+  named?: { cellId: string; sourceHash?: string }[];
+  /** Without `named`, all cells from this one on. */
+  fromCellId?: string;
+  skipCellIds?: string[];
+}
+
+/** The cells that a run is of. Throws unless every one of them may run. */
+export function select(
+  notebook: INotebook,
+  { named, fromCellId, skipCellIds = [] }: ISelection
+): { cells: IIndexedCell[]; hiddenCellCount?: number } {
+  assertWritable(notebook);
+  const find = (id: string): IIndexedCell => findCell(notebook, id);
+  let cells = named?.map(({ cellId }) => find(cellId));
+  let hiddenCellCount: number | undefined;
+  if (!cells) {
+    const start = fromCellId === undefined ? 0 : find(fromCellId).index;
+    const skipped = new Set(skipCellIds.map(id => find(id).index));
+    const range = notebook.cells
+      .map((cell, index) => ({ cell, index }))
+      .filter(({ index }) => index >= start && !skipped.has(index));
+    const visible = range.filter(
+      ({ cell }) => accessOf(notebook, cell) !== 'none'
+    );
+    hiddenCellCount = range.length - visible.length || undefined;
+    cells = visible.filter(({ cell }) => cell.type === 'code');
+  }
+  if (new Set(cells.map(({ index }) => index)).size < cells.length) {
+    throw invalid('cellIds names a cell twice.');
+  }
+  try {
+    cells.forEach(({ cell }) => assertWritable(notebook, cell));
+  } catch (error) {
+    const hint = named ? '' : ' skipCellIds leaves it out.';
+    throw new ToolError('READ_ONLY', `Nothing ran. ${messageOf(error)}${hint}`);
+  }
+  cells.forEach(({ cell }, position) => {
+    const sourceHash = named?.[position].sourceHash;
+    if (sourceHash !== undefined) {
+      assertSeen(cell.source, sourceHash, cellSubject(notebook, cell));
+    }
+  });
+  return { cells, hiddenCellCount };
+}
