@@ -109,12 +109,16 @@ test('of several servers it takes the deepest root, and never changes roots sile
 
     await outside.ok('get_context');
     const fileName = files.path('moved.txt');
-    expect((await deep.call('create_file', { fileName })).error).toMatch(
-      /was not run.*Paths are now relative to the new root/
-    );
+    for (const tool of ['get_context', 'create_file', 'create_file']) {
+      const args = tool === 'create_file' ? { fileName } : {};
+      expect((await deep.call(tool, args)).error).toMatch(
+        /was not run.*Paths are now relative to the new root/
+      );
+    }
     expect(await lab.call('read_file', { filePath: fileName })).toMatchObject({
       code: 'NOT_FOUND'
     });
+    await deep.ok('get_context');
     await deep.ok('create_file', { fileName });
     expect((await check(outer)).output).toContain('Servers: 1\n');
   } finally {

@@ -18,6 +18,7 @@ FIRST_LIST_SECONDS = 2
 PAGE_LOAD_SECONDS = 25
 # A page that never connects, such as a sign-in form, is not opened again at every call.
 REOPEN_SECONDS = 120
+LOOKING_TOOLS = ("get_context", "list_directory")
 
 
 class ServerRoute:
@@ -31,6 +32,7 @@ class ServerRoute:
         self._linking: asyncio.Task[Link] | None = None
         self._files_seen: list[Path] | None = None
         self._root_in_use: str | None = None
+        self._root_announced: str | None = None
         self._opened_at = -math.inf
 
     def introduce(self, agent: str) -> None:
@@ -47,13 +49,15 @@ class ServerRoute:
 
     async def call(self, call: Call) -> Reply:
         start = time.monotonic()
-        # Read before any wait, so that every call of a parallel batch is refused.
-        former = self._root_in_use
         link = await self._current_link()
-        self._refuse_other_root(link, former)
+        self._refuse_other_root(link, call)
         await self._ensure_page(link)
-        self._root_in_use = link.server.root
-        return await link.call({**call, "waited": time.monotonic() - start})
+        self._root_in_use = self._root_in_use or link.server.root
+        reply = await link.call({**call, "waited": time.monotonic() - start})
+        # Only now, so that the calls which were sent beside this one are refused too.
+        if self._root_announced == link.server.root:
+            self._root_in_use, self._root_announced = self._root_announced, None
+        return reply
 
     async def stay_linked(self) -> None:
         """Links between calls too, so that the page shows the agent and tool changes arrive."""
@@ -95,15 +99,17 @@ class ServerRoute:
             self._link.channel.send("name", name=self._agent)
         return self._link
 
-    def _refuse_other_root(self, link: Link, former: str | None) -> None:
-        """The agent's paths would name other files, so it is told before anything runs."""
+    def _refuse_other_root(self, link: Link, call: Call) -> None:
+        """The agent's paths would name other files, so nothing runs until it has looked."""
         root = link.server.root
-        if former not in (None, root):
-            self._root_in_use = root
+        has_looked = self._root_announced == root and call["name"] in LOOKING_TOOLS
+        if self._root_in_use not in (None, root) and not has_looked:
+            self._root_announced = root
             raise CallFailed(
                 f"The call was not run: the Jupyter server is now {link.server}, and earlier "
-                f"calls went to one with the root {former}. Paths are now relative to the new "
-                "root. If that is intended, use get_context and go on."
+                f"calls went to one with the root {self._root_in_use}. Paths are now relative "
+                f"to the new root. If that is intended, call {' or '.join(LOOKING_TOOLS)}; "
+                "other calls work after that."
             )
 
     async def _ensure_page(self, link: Link) -> None:
