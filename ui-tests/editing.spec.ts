@@ -240,6 +240,32 @@ for (const place of ['open', 'closed']) {
   });
 }
 
+test('undoing a clear does not make stored scripts trusted', async ({
+  lab,
+  files
+}) => {
+  const data = { 'text/html': '<b>stored</b>' };
+  const notebookPath = files.writeNotebook('a.ipynb', [
+    {
+      source: '1',
+      outputs: [{ output_type: 'display_data', metadata: {}, data }]
+    }
+  ]);
+  const notebook = await openNotebook(lab, notebookPath, { kernel: true });
+  await lab.ok('execute_command', {
+    command_id: 'jupyter-webmcp:edit-notebook',
+    args: { notebookPath, edits: [{ action: 'clear_outputs' }] }
+  });
+  await lab.ok('run_cell', { notebookPath, all: true });
+  await lab.command('notebook:undo-cell-action');
+  await expect(notebook.cell(0).getByText('stored')).toBeVisible();
+  expect(
+    await notebook.evaluate(
+      ({ model }) => model.cells.get(0).outputs.get(0).trusted
+    )
+  ).toBe(false);
+});
+
 test('added cells land where asked, and the user stays where they are', async ({
   lab,
   files

@@ -85,6 +85,25 @@ test("undoing all restores the agent's three cells exactly, and keeps the user's
   expect(files.readNotebook('a.ipynb').cells).toEqual(cells);
 });
 
+test('undo brings back the printed lines of a file with a byte-order mark', async ({
+  lab,
+  files
+}) => {
+  const outputs = [
+    { output_type: 'stream', name: 'stdout', text: ['1\n', '2\n'] }
+  ];
+  const notebookPath = files.writeNotebook('a.ipynb', [{ outputs }, 'x']);
+  files.write('a.ipynb', `\uFEFF${files.read('a.ipynb')}`);
+  const target = { notebookPath, cellId: 'c0' };
+  await lab.ok('edit_cell', { ...target, cellType: 'raw' });
+  await openNotebook(lab, notebookPath);
+  const panel = await openAgentPanel(lab);
+  await button(panel.locator(CALL).first(), 'Undo this change').click();
+  await expect
+    .poll(async () => (await lab.ok('read_cell', target)).cell.output)
+    .toBe('1\n2');
+});
+
 test("undoing one change keeps the user's lines, and says when it cannot", async ({
   lab,
   files

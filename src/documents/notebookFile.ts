@@ -1,5 +1,6 @@
 import type * as nbformat from '@jupyterlab/nbformat';
 
+import type { Fields } from '../core/errors';
 import { hasCode, ToolError } from '../core/errors';
 import { withMetadata } from './cell';
 import type { Storage } from './storage';
@@ -25,9 +26,16 @@ export async function fetchNotebook(
   return { ...json, cells };
 }
 
+/** As the server gives it. A shared model would join a list of lines with commas. */
+function joinStream(this: Fields, key: string, value: unknown): unknown {
+  return key === 'text' && this.output_type === 'stream' && Array.isArray(value)
+    ? value.join('')
+    : value;
+}
+
 function parsed(path: string, content: string): unknown {
   try {
-    return JSON.parse(content.replace(/^\uFEFF/, ''));
+    return JSON.parse(content.replace(/^\uFEFF/, ''), joinStream);
   } catch (error) {
     // The parser's message can quote text that the owner has hidden.
     const place = /line \d+ column \d+/.exec(String(error))?.[0];

@@ -239,12 +239,16 @@ function isEmpty(outputs: unknown): boolean {
   return Array.isArray(outputs) && outputs.length === 0;
 }
 
-/** Other outputs need a new cell, as trust is read when a cell is made. */
+/**
+ * Other outputs need a new cell, as trust is read when a cell is made. So does
+ * clearing untrusted ones, which an undo could bring back into a trusted cell.
+ */
 function canUpdateInPlace({ before, after }: IChange): boolean {
   const [old, next] = [before?.cell.outputs, after?.cell.outputs];
+  const clearsTrusted = isEmpty(next) && before?.cell.metadata.trusted === true;
   return (
     before?.index === after?.index &&
     before?.cell.cell_type === after?.cell.cell_type &&
-    (old === next || isEmpty(next) || JSONExt.deepEqual(old ?? [], next ?? []))
+    (old === next || clearsTrusted || JSONExt.deepEqual(old ?? [], next ?? []))
   );
 }

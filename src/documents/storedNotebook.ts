@@ -63,8 +63,10 @@ export class StoredNotebook implements INotebook {
 
   setExecution(index: number, execution: IExecution): void {
     const cell = this.cells[index];
+    // The times in `execution` are those of an earlier run.
+    const untimed = withMetadata(cell.toJSON(), 'execution', undefined);
     this.cells[index] = new JsonCell(cell.id, {
-      ...withMetadata(cell.toJSON(), 'trusted', execution.trusted),
+      ...withMetadata(untimed, 'trusted', execution.trusted),
       outputs: [...execution.outputs],
       execution_count: execution.executionCount
     });
