@@ -7,14 +7,9 @@ import {
   waitForFile,
   type App
 } from './support';
-import { during, Network } from './support/faults';
+import { during, duringAll, failure, isWrite, Network } from './support/faults';
 
-const isWrite = (request: Request) => request.method() === 'PUT';
-const UNREACHABLE = {
-  success: false,
-  code: 'SERVER_ERROR',
-  error: expect.stringMatching(/cannot be reached|is down/)
-};
+const UNREACHABLE = failure('SERVER_ERROR', /cannot be reached|is down/);
 
 async function startRun(app: App, notebookPath: string, cellId: string) {
   await app.settle(app.call('run_code', { notebookPath, code: 'pass' }));
@@ -57,25 +52,17 @@ for (const fault of ['the network drops', 'the server stops']) {
         await startRun(app, open, 'c0')
       ];
 
-      let arrivals = 0;
-      let failed = () => {};
-      const failure = new Promise<void>(resolve => (failed = resolve));
-      const arrive = async () => {
-        if (++arrivals === 3) void Promise.resolve(fail()).then(failed);
-        await failure;
-      };
-      await during(
+      await duringAll(
         app.page,
-        request => /unread.*content=1/.test(request.url()),
-        arrive
+        [
+          request => /unread.*content=1/.test(request.url()),
+          ...[closed, open].map(
+            name => (request: Request) =>
+              isWrite(request) && request.url().includes(name)
+          )
+        ],
+        fail
       );
-      for (const name of [closed, open]) {
-        await during(
-          app.page,
-          request => isWrite(request) && request.url().includes(name),
-          arrive
-        );
-      }
       const calls = [
         ['read_notebook', { notebookPath: unread }],
         ['add_cell', { notebookPath: closed, content: 'second try' }],

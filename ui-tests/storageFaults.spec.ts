@@ -8,17 +8,17 @@ import {
   waitForFile,
   type Files
 } from './support';
-import { during, expireLogin, fillDisk, makeReadOnly } from './support/faults';
-
-const failure = (code: string, cause: RegExp) => ({
-  success: false,
-  code,
-  error: expect.stringMatching(cause)
-});
+import {
+  during,
+  expireLogin,
+  failure,
+  fillDisk,
+  isWrite,
+  makeReadOnly
+} from './support/faults';
 
 const isLoad = (request: Request) =>
   /a\.ipynb\?.*content=1/.test(request.url());
-const isWrite = (request: Request) => request.method() === 'PUT';
 
 const FROM_OUTSIDE: Record<
   string,

@@ -3,6 +3,7 @@ import type { ServerConnection } from '@jupyterlab/services';
 import type { Activity } from '../activity/activity';
 import type { Dispatcher } from '../calls/dispatcher';
 import type { ToolRegistry } from '../calls/registry';
+import { delay } from '../core/async';
 import { tabId } from '../tabs/tabId';
 import type { FromServer, IAgentCall } from './messages';
 import type { ISocketListener } from './socket';
@@ -12,6 +13,8 @@ import { ServerSocket } from './socket';
 const DEFAULT_WAIT_SECONDS = 50;
 const LEAST_WAIT_SECONDS = 5;
 const MAX_WAIT_SECONDS = 600;
+/** A reload fails the page's requests just before it ends the page, which is the true cause. */
+const UNLOAD_MS = 300;
 
 export interface IConnectorServices {
   activity: Activity;
@@ -87,6 +90,9 @@ export class Connector implements ISocketListener {
         signal: controller.signal
       }
     );
+    if (result.code === 'SERVER_ERROR') {
+      await delay(UNLOAD_MS);
+    }
     calls.delete(id);
     // On a later connection this id would name another call.
     if (!controller.signal.aborted) {

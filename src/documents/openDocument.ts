@@ -40,7 +40,7 @@ export class OpenDocument {
     context.fileChanged.connect(claim);
     this._watchEdits(claim);
     context.saveState.connect((_, state) => {
-      this._saving?.resolve();
+      this._endSave();
       this._saving = state === 'started' ? new PromiseDelegate() : undefined;
     });
     claim();
@@ -66,8 +66,12 @@ export class OpenDocument {
     if (context.model.collaborative) {
       return;
     }
-    if (this._saving) {
-      await within(this._saving.promise, LONGEST_SAVE_MS);
+    const saving = this._saving;
+    if (saving) {
+      await within(saving.promise, LONGEST_SAVE_MS);
+      if (saving === this._saving) {
+        this._endSave();
+      }
     }
     const stored = await this._services.storage
       .get(context.path, { content: false, hash: true })
@@ -98,6 +102,7 @@ export class OpenDocument {
         ? saveShared(this.context, this._services.storage.contents)
         : quietly(save));
     } catch (error) {
+      this._endSave();
       this._assertOpen();
       const { code, message } = storageError(error, this.context.path, 'write');
       const copy = this.visiting
@@ -107,6 +112,11 @@ export class OpenDocument {
         saved: false
       });
     }
+  }
+
+  private _endSave(): void {
+    this._saving?.resolve();
+    this._saving = undefined;
   }
 
   private _assertOpen(): void {

@@ -41,6 +41,11 @@ export function storageError(
   const message = excerpt(messageOf(error), 300);
   const unreachable = serverError(error);
   if (unreachable) {
+    // With no answer, or only a proxy's, the server may have had the request.
+    if (action === 'write' && ![401, 403, 424].includes(status ?? 0)) {
+      unreachable.message +=
+        ' The write may have been stored, so read it first.';
+    }
     return unreachable;
   }
   if (

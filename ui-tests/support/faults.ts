@@ -1,9 +1,17 @@
-import type { Page, Request } from '@playwright/test';
+import { expect, type Page, type Request } from '@playwright/test';
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, readdirSync } from 'node:fs';
 import { connect, createServer, type AddressInfo, type Socket } from 'node:net';
 import type { Jupyter } from './server';
+
+export const failure = (code: string, cause: RegExp) => ({
+  success: false,
+  code,
+  error: expect.stringMatching(cause)
+});
+
+export const isWrite = (request: Request) => request.method() === 'PUT';
 
 /** The network between a browser and a server, which can go down. */
 export class Network {
@@ -66,6 +74,24 @@ export async function during(
     }
     await route.fallback().catch(() => {});
   });
+}
+
+/** Holds a request for each of `matchers`, and lets `fault` happen once all have come. */
+export async function duringAll(
+  page: Page,
+  matchers: ((request: Request) => boolean)[],
+  fault: () => unknown
+): Promise<{ struck: Promise<unknown> }> {
+  let arrivals = 0;
+  let gathered = () => {};
+  const struck = new Promise<void>(resolve => (gathered = resolve)).then(fault);
+  for (const matches of matchers) {
+    await during(page, matches, () => {
+      if (++arrivals === matchers.length) gathered();
+      return struck;
+    });
+  }
+  return { struck };
 }
 
 /** Makes the page's requests arrive with no login. Returns the signing in. */
