@@ -42,14 +42,24 @@ export function followSettingTools(
       queueMicrotask(() => void update());
     }
   };
-  commands.commandChanged.connect((_, { type, id = '' }) => {
+  const follow = (
+    _: unknown,
+    { type, id = '' }: CommandRegistry.ICommandChangedArgs
+  ): void => {
     const named = (): boolean =>
       nameMatcher(policy().tools.map(entry => entry.command))(id);
     if ((type === 'added' || type === 'removed') && named()) {
       schedule();
     }
-  });
-  return schedule;
+  };
+  return () => {
+    // JupyterLab refreshes its commands all the time, even when idle.
+    commands.commandChanged.disconnect(follow);
+    if (policy().tools.length) {
+      commands.commandChanged.connect(follow);
+    }
+    schedule();
+  };
 }
 
 /** The tools that the `tools` setting makes out of commands. */
