@@ -12,6 +12,7 @@ from jupyter_server.extension.application import ExtensionApp
 from .asgi import AsgiApp
 from .handlers import AgentHandler, McpHandler, PageHandler, StatusHandler
 from .nodelay import send_kernel_messages_at_once
+from .overrides import overrides_error
 from .switchboard import Switchboard
 
 if TYPE_CHECKING:
@@ -30,8 +31,10 @@ class WebMCPApp(ExtensionApp):
             lambda: Switchboard(started_at, token)
         )
         self._http_agents: dict[Switchboard, HttpAgents] = {}
+        page_config = self.settings.setdefault("page_config_data", {})
         # Without this a page does not look for the server part at all.
-        self.settings.setdefault("page_config_data", {})["webmcpConnector"] = True
+        page_config["webmcpConnector"] = True
+        page_config["webmcpOverridesError"] = overrides_error(self.serverapp)
         send_kernel_messages_at_once(self.settings)
 
     def initialize_handlers(self) -> None:

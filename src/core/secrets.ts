@@ -22,3 +22,8 @@ export function mask(text: string): string {
 export function blankToken(text: string): string {
   return token ? text.replaceAll(token, '\0'.repeat(token.length)) : text;
 }
+
+/** A slice could hold only a part of the token, which `mask` would miss. */
+export function maskedSlice(text: string, start: number, end: number): string {
+  return blankToken(text).slice(start, end).replace(/\0+/g, MASK);
+}

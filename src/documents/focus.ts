@@ -3,15 +3,16 @@ import type { Widget } from '@lumino/widgets';
 
 import type { Fields } from '../core/errors';
 import { isNotebookPath } from '../core/paths';
-import { blankToken } from '../core/secrets';
+import { mask, maskedSlice } from '../core/secrets';
 import { headAndTail } from '../core/text';
-import { accessOf } from './notebook';
+import { accessOf, visibleCells } from './notebook';
 import type { Notebooks } from './notebooks';
 import type { OpenDocuments } from './openDocuments';
 import type { OpenNotebook } from './openNotebook';
 
 const SELECTION_LENGTH = 2000;
 const TEXT_OUTPUTS = '.jp-RenderedText, .jp-RenderedMarkdown, .jp-RenderedHTML';
+const ERROR_OUTPUTS = '[data-mime-type="application/vnd.jupyter.stderr"]';
 
 /** Where the user is, and what they have selected. */
 export class Focus {
@@ -59,7 +60,11 @@ function inNotebook(
   const outputIndex = content.widgets.findIndex(cell =>
     cell.node.contains(output?.node ?? null)
   );
-  const outputCellId = idAt(outputIndex);
+  // A traceback or a warning can quote a hidden cell.
+  const mayQuote =
+    output?.node.matches(ERROR_OUTPUTS) &&
+    visibleCells(notebook).length < cells.length;
+  const outputCellId = mayQuote ? undefined : idAt(outputIndex);
   return {
     currentEditor: {
       path,
@@ -69,7 +74,7 @@ function inNotebook(
     },
     outputSelection:
       output && outputCellId
-        ? { path, cellId: outputCellId, text: shortened(output.text) }
+        ? { path, cellId: outputCellId, text: shortened(mask(output.text)) }
         : undefined
   };
 }
@@ -80,10 +85,7 @@ function inEditor(editor: CodeEditor.IEditor): Fields {
   const [from, to] = [start, end]
     .map(position => editor.getOffsetAt(position))
     .sort((a, b) => a - b);
-  // The selection could hold only a part of the token, which masking would miss.
-  const text = blankToken(editor.model.sharedModel.getSource())
-    .slice(from, to)
-    .replace(/\0+/g, '[token]');
+  const text = maskedSlice(editor.model.sharedModel.getSource(), from, to);
   return {
     cursor: { line: line + 1, column: column + 1 },
     selection: shortened(text) || undefined

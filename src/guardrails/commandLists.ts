@@ -78,6 +78,7 @@ export const toolsActedBy = lookup({
   create_file: [
     'fileeditor:create-new*',
     `${AI_COMMANDS}copy-file`,
+    '{docmanager,filebrowser}:duplicate',
     'docmanager:new-untitled'
   ],
   write_file: [`${AI_COMMANDS}{delete,rename}-file`],

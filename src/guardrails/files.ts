@@ -4,6 +4,10 @@ import { blocked } from './policy';
 const OWNER_FILES =
   /(\.jupyterlab-settings|(^|\/)(overrides\.json5?|page_config\.json|default_setting_overrides\.json5?|jupyter-lite\.(json|ipynb)))[. ]*$|(^|\/)(overrides\.d|labconfig|labextensions|user-settings)(\/|$)/i;
 
+/** Files that run as code when a kernel or the server starts. */
+const START_FILES =
+  /(^|\/)(ipykernel_launcher(\.\w+)?|ipykernel(\.py|\/__(init|main)__\.py)|kernels\/[^/]+\/kernel\.json|(jupyter|ipython)\w*_config\.(py|json|d)|profile_\w+\/startup)[. ]*(\/|$)/i;
+
 /** Copies that may be older than the access levels of their notebook. */
 const NOTEBOOK_COPIES = /(^|\/)(\.ipynb_checkpoints\/|\.~).*\.ipynb[. ]*$/i;
 
@@ -20,6 +24,11 @@ export function assertMayWrite(path: string): void {
   if (/(^|\/)\.ipynb_checkpoints(\/|$)/i.test(path)) {
     throw blocked(
       `"${path}" is where Jupyter keeps checkpoints, which only the owner can change.`
+    );
+  }
+  if (START_FILES.test(path)) {
+    throw blocked(
+      `"${path}" would run when a kernel or Jupyter starts, so only the owner can change it.`
     );
   }
   if (OWNER_FILES.test(path)) {

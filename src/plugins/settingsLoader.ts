@@ -1,3 +1,4 @@
+import { PageConfig } from '@jupyterlab/coreutils';
 import type { ISettingRegistry } from '@jupyterlab/settingregistry';
 import type { ISignal } from '@lumino/signaling';
 import { Signal } from '@lumino/signaling';
@@ -76,10 +77,13 @@ export class SettingsLoader {
       schema: { type: 'object' as const }
     };
     const errors = registry.validator.validateData(parsed);
+    // Jupyter leaves out an overrides file that does not parse; our server part tells.
+    const unparsed = PageConfig.getOption('webmcpOverridesError');
+    const fault = unparsed
+      ? `overrides.json, which needs a restart of Jupyter once mended: ${unparsed}.`
+      : errors && `user settings: ${errors[0].message}.`;
     this._set(
-      errors
-        ? faultyPolicy(`user settings: ${errors[0].message}.`)
-        : resolvePolicy(floor, parsed.data.user)
+      fault ? faultyPolicy(fault) : resolvePolicy(floor, parsed.data.user)
     );
     if ((this._raw ?? plugin.raw) !== plugin.raw) {
       this._channel.notify(TOPIC);

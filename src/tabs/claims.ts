@@ -1,3 +1,5 @@
+import { PromiseDelegate } from '@lumino/coreutils';
+
 import { KeyedQueue } from '../core/async';
 import { tabId } from './tabId';
 
@@ -29,15 +31,25 @@ export class Claims {
 
   /** Holds a claim until the returned function is called. */
   hold(claim: Omit<IClaim, 'tab'>): () => void {
-    let release = (): void => undefined;
-    const released = new Promise<void>(resolve => (release = resolve));
-    const name = this._name({ tab: tabId, ...claim });
-    void this._locks?.request(name, { mode: 'shared' }, () => released);
-    return release;
+    const released = new PromiseDelegate<void>();
+    const own = { tab: tabId, ...claim };
+    this._own.add(own);
+    void this._locks?.request(
+      this._name(own),
+      { mode: 'shared' },
+      () => released.promise
+    );
+    return () => {
+      this._own.delete(own);
+      released.resolve();
+    };
   }
 
   async all(): Promise<IClaim[]> {
-    const held = (await this._locks?.query())?.held ?? [];
+    if (!this._locks) {
+      return [...this._own];
+    }
+    const { held = [] } = await this._locks.query();
     return held
       .map(lock => lock.name ?? '')
       .filter(name => name.startsWith(`${this._prefix}{`))
@@ -78,6 +90,7 @@ export class Claims {
   }
 
   private _locks = navigator.locks as LockManager | undefined;
+  private _own = new Set<IClaim>();
   private _prefix: string;
   private _queue = new KeyedQueue();
 }

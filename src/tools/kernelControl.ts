@@ -1,4 +1,5 @@
 import { invalid } from '../core/errors';
+import { blocked } from '../guardrails/policy';
 import { kernelMetadata } from '../kernels/kernelSpecs';
 import { kernelTarget, name, optional } from './arguments';
 import { kernelTargetOf } from './kernelTarget';
@@ -35,7 +36,7 @@ export const restartKernel = defineTool({
     ...kernelTarget,
     kernel: optional(name, 'Switch the notebook to this kernel spec.')
   },
-  async handler(args, _call, page) {
+  async handler(args, { policy }, page) {
     const { notebook, existing } = await kernelTargetOf(args, page);
     if (!notebook) {
       if (args.kernel) {
@@ -45,6 +46,11 @@ export const restartKernel = defineTool({
       await kernel.restart();
       await kernel.answer();
       return { kernel: kernel.connection.name };
+    }
+    if (args.kernel && policy.reviewEdits) {
+      throw blocked(
+        "The owner reviews every notebook edit, so only they can switch a notebook's kernel."
+      );
     }
     const spec = args.kernel
       ? await page.kernels.specs.choose({ name: args.kernel })
