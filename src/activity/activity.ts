@@ -2,6 +2,7 @@ import type { ISignal } from '@lumino/signaling';
 import { Signal } from '@lumino/signaling';
 
 import { LIMITS } from '../core/limits';
+import { movedPath, moveKeys } from '../core/paths';
 import type { IChange } from './change';
 import { NotebookActivity } from './notebookActivity';
 import { Proposals } from './proposals';
@@ -103,12 +104,9 @@ export class Activity {
   }
 
   rename(oldPath: string, newPath: string): void {
-    this._notebooks.set(newPath, this.notebook(oldPath));
-    this._notebooks.delete(oldPath);
+    moveKeys(this._notebooks, oldPath, newPath);
     for (const item of [...this._log, ...this.proposals.open]) {
-      if (item.path === oldPath) {
-        item.path = newPath;
-      }
+      item.path &&= movedPath(item.path, oldPath, newPath);
     }
     this.announce();
   }

@@ -24,7 +24,7 @@ export interface ICall {
   /** Its figures reach the agent as images. */
   readonly takesImages: boolean;
   /** Gives the fields of each pending result, `message` among them. */
-  progress?: () => Fields;
+  progress?: () => Fields | Promise<Fields>;
   /** Gives the outputs to send as images, where the client takes them. */
   figures?: () => IFigure[];
   /** Returns pending at once, because only the user can move the call on. */

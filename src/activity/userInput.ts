@@ -6,7 +6,7 @@ export class UserInput {
     const options = { capture: true, passive: true };
     const touched = (): void => void (this.lastInputAt = Date.now());
     const typed = (event: Event): void => {
-      this.lastTypedAt = Date.now();
+      this._lastTypedAt = Date.now();
       this._typedIn = new WeakRef(event.target as Element);
     };
     document.addEventListener('pointerdown', touched, options);
@@ -31,18 +31,18 @@ export class UserInput {
   }
 
   lastInputAt = 0;
-  lastTypedAt = 0;
 
   /** The editor that has the focus and has had a keystroke just now. */
   get typingIn(): Element | undefined {
     const target = this._typedIn?.deref();
     const editor = document.activeElement?.closest('.cm-editor');
-    return Date.now() - this.lastTypedAt < TYPING_MS &&
+    return Date.now() - this._lastTypedAt < TYPING_MS &&
       target &&
       (editor?.contains(target) || !target.isConnected)
       ? (editor ?? undefined)
       : undefined;
   }
 
+  private _lastTypedAt = 0;
   private _typedIn?: WeakRef<Element>;
 }

@@ -10,6 +10,7 @@ import { AI_COMMANDS } from '../guardrails/actions';
 import type { ICommandSetting } from '../guardrails/commands';
 import { assertCommandAllowed } from '../guardrails/commands';
 import type { IPolicy } from '../guardrails/policy';
+import { passes } from '../guardrails/policy';
 import type { CommandChecks } from './commandChecks';
 import { describeValue } from './describeValue';
 import type { Restrictions } from './restrictions';
@@ -121,14 +122,4 @@ function withoutEcho(result: Fields, args: Fields): Fields {
       ([key, value]) => key !== 'message' && value !== args[key]
     )
   );
-}
-
-/** Whether a guardrail's assertion lets something through. */
-export function passes(assertion: () => void): boolean {
-  try {
-    assertion();
-    return true;
-  } catch {
-    return false;
-  }
 }

@@ -3,11 +3,11 @@ import { ToolError } from '../core/errors';
 import { LIMITS, megabytes } from '../core/limits';
 import { didYouMean, nearest } from '../core/suggest';
 import { excerpt, jsonBytes } from '../core/text';
-import { assertActionAllowed, commandOf } from '../guardrails/actions';
+import { assertActionAllowed } from '../guardrails/actions';
 import { assertCommandListed } from '../guardrails/commands';
 import type { IPolicy } from '../guardrails/policy';
 import { blocked } from '../guardrails/policy';
-import { TOOLS } from '../tools';
+import { toolOfCommand, TOOLS } from '../tools';
 import type { ITool } from '../tools/tool';
 
 export interface IAdmitted {
@@ -53,13 +53,9 @@ export function admit(policy: IPolicy, tool: ITool, input: unknown): IAdmitted {
     );
   }
   const args = tool.arguments.parse(input);
-  for (const name of tool.alsoDoes?.(args) ?? []) {
-    if (name) {
-      assertActionAllowed(policy, toolNamed(name, TOOLS));
-    }
-  }
+  assertToolAllowed(policy, tool, args);
   const command = tool.delegatesTo?.(args);
-  const own = TOOLS.find(({ name }) => commandOf(name) === command?.id);
+  const own = command && toolOfCommand(command.id);
   if (!command || !own) {
     return { tool, args };
   }
@@ -67,4 +63,18 @@ export function admit(policy: IPolicy, tool: ITool, input: unknown): IAdmitted {
     assertCommandListed(policy, command.id);
   }
   return admit(policy, own, command.args);
+}
+
+/** Throws `BLOCKED` if the tool, or another whose job this call does, is forbidden. */
+export function assertToolAllowed(
+  policy: IPolicy,
+  tool: ITool,
+  args: Fields
+): void {
+  assertActionAllowed(policy, tool);
+  for (const name of tool.alsoDoes?.(args) ?? []) {
+    if (name) {
+      assertActionAllowed(policy, toolNamed(name, TOOLS));
+    }
+  }
 }

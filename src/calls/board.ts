@@ -1,10 +1,11 @@
-import { passes } from '../bridge/commandBridge';
 import type { Fields } from '../core/errors';
-import { assertActionAllowed, commandOf } from '../guardrails/actions';
+import { commandOf } from '../guardrails/actions';
 import { assertCommandListed } from '../guardrails/commands';
 import type { IPolicy } from '../guardrails/policy';
+import { passes } from '../guardrails/policy';
 import { TOOLS } from '../tools';
 import type { ICallBoard } from '../tools/page';
+import { assertToolAllowed } from './admission';
 import type { CallTable } from './callTable';
 import type { Dialogs } from './dialogs';
 import type { Router } from './router';
@@ -43,7 +44,7 @@ export class CallBoard implements ICallBoard {
       tool =>
         tool.optional &&
         passes(() => {
-          assertActionAllowed(policy, tool);
+          assertToolAllowed(policy, tool, {});
           assertCommandListed(policy, commandOf(tool.name));
         })
     ).map(tool => commandOf(tool.name));

@@ -17,7 +17,7 @@ export class Call implements ICall {
     private _policy: () => IPolicy
   ) {}
 
-  progress?: () => Fields;
+  progress?: ICall['progress'];
   figures?: () => IFigure[];
   /** Present once it has settled. */
   result?: Fields;

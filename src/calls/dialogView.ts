@@ -69,6 +69,15 @@ export function describeDialog(dialog: Dialog<unknown>): Fields {
   };
 }
 
+/** The text of a dialog from `showErrorMessage`: plain words, and no button that accepts. */
+export function errorIn(dialog: Dialog<unknown>): string | undefined {
+  const { title, body } = describeDialog(dialog);
+  return dialog.node.querySelector('span.jp-Dialog-body') &&
+    !dialog.node.querySelector('.jp-mod-accept')
+    ? [title, body].filter(Boolean).join(': ')
+    : undefined;
+}
+
 /** Resolves when the dialog's text is there to read, or soon if it is queued. */
 export async function rendered(dialog: Dialog<unknown>): Promise<void> {
   const shown = async (): Promise<void> => {

@@ -11,6 +11,7 @@ import type { CallTable } from './callTable';
 import {
   buttonsOf,
   describeDialog,
+  errorIn,
   OWNER_DIALOG_CLASS,
   rendered
 } from './dialogView';
@@ -57,13 +58,20 @@ export class Dialogs {
 
   /**
    * Waits for the dialogs of a call, as a command may return before they close.
-   * Throws `DECLINED` if one was cancelled.
+   * Throws if one was cancelled, or told of an error.
    */
   async settled(call: Call): Promise<void> {
     const own = (): ITracked | undefined =>
       this._visible.find(({ owner }) => owner === call);
     for (let tracked = own(); tracked; tracked = own()) {
       await tracked.closed;
+    }
+    const error = this._errors.get(call);
+    if (error !== undefined) {
+      throw new ToolError(
+        'COMMAND_FAILED',
+        `Jupyter showed an error: ${error}`
+      );
     }
     if (this._cancelled.has(call)) {
       throw new ToolError(
@@ -166,6 +174,11 @@ export class Dialogs {
     ];
     const note = (cancelled: boolean): void => {
       this._answeredAt.set(owner, Date.now());
+      // Other tools learn of their failures themselves.
+      const error = owner.tool.delegatesTo && errorIn(dialog);
+      if (error !== undefined) {
+        this._errors.set(owner, error);
+      }
       if (cancelled && buttonsOf(dialog).length > 1) {
         this._cancelled.add(owner);
       }
@@ -183,5 +196,6 @@ export class Dialogs {
 
   private _answeredAt = new WeakMap<Call, number>();
   private _cancelled = new WeakSet<Call>();
+  private _errors = new WeakMap<Call, string>();
   private _tracked = new Set<ITracked>();
 }

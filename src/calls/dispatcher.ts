@@ -186,7 +186,7 @@ export class Dispatcher {
         ? 'A dialog is open. Use answer_dialog, or let the user answer it.'
         : 'Still working.';
       // Output that is reported to nobody would be missing from the next report.
-      const progress = listening ? call.progress?.() : undefined;
+      const progress = listening ? await call.progress?.() : undefined;
       const pending = {
         status: 'pending',
         pendingId: call.id,

@@ -1,7 +1,8 @@
 import { describeValue } from '../bridge/describeValue';
 import type { ErrorCode, Fields } from '../core/errors';
-import { ERROR_CODES, messageOf, ToolError } from '../core/errors';
+import { ERROR_CODES, isRecord, messageOf, ToolError } from '../core/errors';
 import { assertUnfenced } from '../guardrails/commands';
+import { TOOL_NAME } from '../guardrails/settings';
 import type { IWebMCPRegistry } from '../tokens';
 import type { ITool } from '../tools/tool';
 import { schemaArguments } from './schemaArguments';
@@ -12,7 +13,7 @@ const RESERVED = ['success', 'isError', 'status', 'pendingId'];
 /** Another extension's tool, in the form that the dispatcher runs. */
 export function extensionTool(definition: IWebMCPRegistry.ITool): ITool {
   const { name, title, description, annotations = {}, runsCode } = definition;
-  if (!/^[\w-]{1,64}$/.test(name)) {
+  if (!TOOL_NAME.test(name)) {
     throw new Error(
       `A tool's name is 1 to 64 letters, digits, "_" or "-", unlike "${name}".`
     );
@@ -59,12 +60,10 @@ export function extensionTool(definition: IWebMCPRegistry.ITool): ITool {
 
 function fieldsOf(returned: unknown): Fields {
   const value = describeValue(returned);
-  const isObject =
-    typeof value === 'object' && value !== null && !Array.isArray(value);
-  if (isObject && (value as Fields).success === false) {
+  if (isRecord(value) && value.success === false) {
     throw new Error(JSON.stringify(value));
   }
-  return isObject && !RESERVED.some(key => key in value)
-    ? (value as Fields)
+  return isRecord(value) && !RESERVED.some(key => key in value)
+    ? value
     : { result: value };
 }

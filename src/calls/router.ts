@@ -7,6 +7,7 @@ import type { ITool } from '../tools/tool';
 import type { ICaller, IReply } from './caller';
 
 const TOPIC = 'call';
+const LEAVES_DIALOG_OPEN = ['BLOCKED', 'INVALID_ARGUMENT'];
 
 export interface IForwardedCall {
   name: string;
@@ -78,7 +79,7 @@ export class Router {
         call.name === 'answer_dialog' && dialog && tabOf(id) === tab;
       if (
         id === call.args.pendingId ||
-        (answered && result.code !== 'BLOCKED')
+        (answered && !LEAVES_DIALOG_OPEN.includes(result.code as string))
       ) {
         this.pending.delete(id);
       }

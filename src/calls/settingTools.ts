@@ -7,7 +7,7 @@ import { excerpt } from '../core/text';
 import { commandOf, OWN_COMMANDS } from '../guardrails/actions';
 import type { IPolicy } from '../guardrails/policy';
 import type { ToolEntry } from '../guardrails/settings';
-import { TOOLS } from '../tools';
+import { toolOfCommand, TOOLS } from '../tools';
 import type { ITool } from '../tools/tool';
 import type { ToolRegistry } from './registry';
 import { schemaArguments } from './schemaArguments';
@@ -92,7 +92,7 @@ async function toolOf(
   entry: ToolEntry,
   bridge: CommandBridge
 ): Promise<ITool> {
-  const own = TOOLS.find(({ name }) => commandOf(name) === id);
+  const own = toolOfCommand(id);
   if (
     own &&
     Object.entries(entry).every(([key, value]) => key === 'command' || !value)

@@ -1,4 +1,5 @@
 import type { Fields } from './errors';
+import { isRecord } from './errors';
 import { mask } from './secrets';
 import { characterStart, jsonBytes, largestFitting } from './text';
 
@@ -44,10 +45,6 @@ function maskEntry(_key: string, value: unknown): unknown {
   return isRecord(value) && Object.keys(value).some(key => mask(key) !== key)
     ? Object.fromEntries(Object.entries(value).map(([k, v]) => [mask(k), v]))
     : value;
-}
-
-function isRecord(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 function shrink(value: unknown, size: number): unknown {

@@ -24,6 +24,10 @@ export type ErrorCode = (typeof ERROR_CODES)[number];
 /** The fields of one flat JSON result. */
 export type Fields = Record<string, unknown>;
 
+export function isRecord(value: unknown): value is Fields {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
 /** A failure for the agent. The message names the cause and the next step. */
 export class ToolError extends Error {
   constructor(

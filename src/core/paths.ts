@@ -27,3 +27,22 @@ export function isNotebookPath(path: string): boolean {
 export function isWithin(path: string, folder: string): boolean {
   return path === folder || path.startsWith(`${folder}/`);
 }
+
+/** Where `path` is once a file, or a folder above it, has been renamed. */
+export function movedPath(path: string, from: string, to: string): string {
+  return isWithin(path, from) ? to + path.slice(from.length) : path;
+}
+
+/** Makes a map whose keys are paths follow a rename. */
+export function moveKeys<T>(
+  map: Map<string, T>,
+  from: string,
+  to: string
+): void {
+  for (const [path, value] of [...map]) {
+    if (isWithin(path, from)) {
+      map.delete(path);
+      map.set(movedPath(path, from, to), value);
+    }
+  }
+}

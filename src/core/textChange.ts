@@ -1,3 +1,4 @@
+import type { Fields } from './errors';
 import { invalid, ToolError } from './errors';
 import { blankToken, holdsToken, mask } from './secrets';
 import { hashText, lineAt, pageEnd } from './text';
@@ -49,24 +50,31 @@ export function assertSeen(
     }
     return;
   }
-  const current = hashText(text);
-  if (sourceHash === current) {
+  if (sourceHash === hashText(text)) {
     return;
   }
-  const shown = mask(text);
-  const end = pageEnd(shown, 0, STALE_TEXT_BYTES);
-  const whole = end === shown.length;
+  const fields = currentText(text, subject.textField);
   throw new ToolError(
     subject.staleCode,
     `The text of ${subject.name} is not the one with that sourceHash, so nothing was changed. ` +
-      (whole
+      (fields.sourceHash
         ? 'Redo your change on the current text, which is given here.'
         : `This is its start; ${subject.readTool} gives all of it, with the hash.`),
-    {
-      [subject.textField]: shown.slice(0, end),
-      sourceHash: whole ? current : undefined
-    }
+    fields
   );
+}
+
+/** What an error about a stale text says of it. Only a whole text has its hash. */
+export function currentText(
+  text: string,
+  field: ITextSubject['textField']
+): Fields {
+  const shown = mask(text);
+  const end = pageEnd(shown, 0, STALE_TEXT_BYTES);
+  return {
+    [field]: shown.slice(0, end),
+    sourceHash: end === shown.length ? hashText(text) : undefined
+  };
 }
 
 /** `text` after the change. */

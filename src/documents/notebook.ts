@@ -50,8 +50,11 @@ export function isRestricted(notebook: INotebookView): boolean {
   );
 }
 
-export function visibleCells(notebook: INotebookView): IIndexedCell[] {
-  return notebook.cells
+export function visibleCells(
+  notebook: INotebookView,
+  cells = notebook.cells
+): IIndexedCell[] {
+  return cells
     .map((cell, index) => ({ cell, index }))
     .filter(({ cell }) => accessOf(notebook, cell) !== 'none');
 }

@@ -2,7 +2,7 @@ import type { IDocumentWidget } from '@jupyterlab/docregistry';
 import type { NotebookPanel } from '@jupyterlab/notebook';
 
 import { invalid, ToolError } from '../core/errors';
-import { isNotebookPath } from '../core/paths';
+import { isNotebookPath, moveKeys } from '../core/paths';
 import { CellIds } from './cellIds';
 import { idMemory } from './idMemory';
 import type { IDocumentJob, LiveCopies } from './liveCopies';
@@ -70,15 +70,16 @@ export class Notebooks {
         };
       },
       stored: async () => {
-        const { stat, value: loaded } = await this._load(path);
+        const { stat, value: loaded, cached } = await this._load(path);
         const notebook = loaded.copy();
         const value = change(notebook);
         if (notebook.modified) {
-          const written = await this._storage.replace(path, stat, {
-            type: 'notebook',
-            format: 'json',
-            content: notebook.toJSON()
-          });
+          const written = await this._storage.replace(
+            path,
+            stat,
+            { type: 'notebook', format: 'json', content: notebook.toJSON() },
+            cached
+          );
           notebook.ids.remember(notebook.cells, written.last_modified);
           this._cache.set(path, written, notebook);
         }
@@ -117,10 +118,9 @@ export class Notebooks {
     return notebook;
   }
 
-  /** The model of `notebook` if the user has opened it since, or else itself. */
-  latest(notebook: INotebook): INotebook {
-    const document = this._copies.openHere(notebook.path, 'notebook');
-    return document?.context.isReady ? this.of(document) : notebook;
+  openHere(path: string): OpenNotebook | undefined {
+    const document = this._copies.openHere(path, 'notebook');
+    return document?.context.isReady ? this.of(document) : undefined;
   }
 
   idsOf(path: string): CellIds {
@@ -135,10 +135,7 @@ export class Notebooks {
   }
 
   rename(oldPath: string, newPath: string): void {
-    if (this.knows(oldPath)) {
-      this._ids.set(newPath, this.idsOf(oldPath));
-      this._ids.delete(oldPath);
-    }
+    moveKeys(this._ids, oldPath, newPath);
   }
 
   private _job(path: string): Pick<IDocumentJob<unknown>, 'kind' | 'check'> {

@@ -18,12 +18,13 @@ import type {
 } from './edits';
 import { moves } from './edits';
 import type { IIndexedCell, INotebookView } from './notebook';
+import { lastSeen } from './sightings';
 import {
-  accessOf,
   assertWritable,
   findCell,
   nameOf,
-  notebookHash
+  notebookHash,
+  visibleCells
 } from './notebook';
 
 export interface IPlanOptions {
@@ -153,9 +154,7 @@ class Planner {
   private _clear({ cellId }: IClearEdit): void {
     const targets =
       cellId === undefined
-        ? this.draft.cells
-            .map((cell, index) => ({ cell, index }))
-            .filter(({ cell }) => accessOf(this._notebook, cell) !== 'none')
+        ? visibleCells(this._notebook, this.draft.cells)
         : [this._writable(cellId)];
     for (const { cell, index } of targets) {
       if (cell.executionCount !== null || cell.outputs.length) {
@@ -186,8 +185,13 @@ class Planner {
     return found;
   }
 
-  private _hashFor(cell: ICell, given?: string): string | undefined {
-    return given ?? (this._options.notebookHash && hashText(cell.source));
+  /** Every read gives the notebook's hash, also one that did not show this cell's new text. */
+  private _hashFor({ id, source }: ICell, given?: string): string | undefined {
+    if (given !== undefined || !this._options.notebookHash) {
+      return given;
+    }
+    const isEdited = this.draft.changes.some(change => change.id === id);
+    return (!isEdited && lastSeen(this._notebook.ids, id)) || hashText(source);
   }
 
   private _assertFlag(cell: ICell, flag: 'editable' | 'deletable'): void {

@@ -1,5 +1,6 @@
 import type { DocumentRegistry } from '@jupyterlab/docregistry';
 import type { Contents } from '@jupyterlab/services';
+import { PromiseDelegate } from '@lumino/coreutils';
 
 import { delay, within } from '../core/async';
 import { ToolError } from '../core/errors';
@@ -20,9 +21,8 @@ export async function saveShared(
 ): Promise<void> {
   const { model, path } = context;
   const isNotebook = 'cells' in model;
-  let written = (): void => undefined;
-  const clean = new Promise<true>(resolve => (written = () => resolve(true)));
-  const check = (): void => void (model.dirty || written());
+  const clean = new PromiseDelegate<true>();
+  const check = (): void => void (model.dirty || clean.resolve(true));
   model.stateChanged.connect(check);
   try {
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
@@ -37,7 +37,7 @@ export async function saveShared(
         ANSWER_MS
       );
       check();
-      if (await within(clean, STATE_MS)) {
+      if (await within(clean.promise, STATE_MS)) {
         return;
       }
     }

@@ -2,12 +2,16 @@ import type { IChange } from '../activity/change';
 import { sourceOf } from '../activity/change';
 import type { Fields } from '../core/errors';
 import { hashText } from '../core/text';
-import type { CellIds } from '../documents/cellIds';
+import type { CellIds } from './cellIds';
 
 const LONGEST_SOURCE = 2000;
 
 /** For each cell of a notebook, the hash of the text that agents last saw. */
 const notebooks = new WeakMap<CellIds, Map<string, string>>();
+
+export function lastSeen(ids: CellIds, cellId: string): string | undefined {
+  return sightingsIn(ids).get(cellId);
+}
 
 /** Call it with the cells of a read's result, once none can be dropped from it. */
 export function noteRead(ids: CellIds, cells: Fields[]): void {

@@ -99,10 +99,18 @@ export class Storage {
     return stat;
   }
 
-  /** Writes over the file that `loaded` describes, and over no newer one. */
-  async replace(path: string, loaded: Stat, payload: Payload): Promise<Stat> {
+  /**
+   * Writes over the file that `loaded` describes, and over no newer one.
+   * `isFresh`: nothing has been awaited since `loaded` was fetched.
+   */
+  async replace(
+    path: string,
+    loaded: Stat,
+    payload: Payload,
+    isFresh = false
+  ): Promise<Stat> {
     assertFileWritable(loaded);
-    const stat = await this.find(path);
+    const stat = isFresh ? loaded : await this.find(path);
     if (!stat || versionOf(stat) !== versionOf(loaded)) {
       throw new ToolError(
         'CONFLICT',

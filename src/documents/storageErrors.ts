@@ -2,7 +2,7 @@ import { messageOf, ToolError } from '../core/errors';
 import { excerpt } from '../core/text';
 
 /** The HTTP status of a failed request to Jupyter, if there was an answer. */
-export function statusOf(error: unknown): number | undefined {
+function statusOf(error: unknown): number | undefined {
   return (error as { response?: Response } | undefined)?.response?.status;
 }
 

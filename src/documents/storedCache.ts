@@ -7,6 +7,8 @@ const MOST_DOCUMENTS = 8;
 export interface IStored<T> {
   stat: Stat;
   value: T;
+  /** Nothing was fetched, so `stat` is only a moment old. */
+  cached?: boolean;
 }
 
 /** The last few closed documents, so that paging fetches each only once. */
@@ -20,7 +22,8 @@ export class StoredCache<T> {
     const cached = this._entries.get(path);
     const current = cached && versionOf(cached.stat) === versionOf(stat);
     // `stat` is older than the content, so a write in between shows as a change.
-    return this.set(path, stat, current ? cached.value : await load());
+    const entry = this.set(path, stat, current ? cached.value : await load());
+    return { ...entry, cached: current };
   }
 
   set(path: string, stat: Stat, value: T): IStored<T> {

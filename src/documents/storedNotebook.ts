@@ -29,14 +29,21 @@ export class StoredNotebook implements INotebook {
       storesIds(json.nbformat_minor)
     );
     const cells = json.cells.map((cell, i) => new JsonCell(adopted[i], cell));
-    return new StoredNotebook(path, { ...json, cells: [] }, cells, ids);
+    return new StoredNotebook(
+      path,
+      { ...json, cells: [] },
+      cells,
+      ids,
+      json.cells.some(cell => 'id' in cell)
+    );
   }
 
   private constructor(
     readonly path: string,
     private _frame: nbformat.INotebookContent,
     readonly cells: ICell[],
-    readonly ids: CellIds
+    readonly ids: CellIds,
+    private _hadIds: boolean
   ) {}
 
   /** Whether it differs from the file. */
@@ -48,7 +55,8 @@ export class StoredNotebook implements INotebook {
       this.path,
       this._frame,
       [...this.cells],
-      this.ids
+      this.ids,
+      this._hadIds
     );
   }
 
@@ -80,13 +88,13 @@ export class StoredNotebook implements INotebook {
   }
 
   toJSON(): nbformat.INotebookContent {
-    const withIds = storesIds(this._frame.nbformat_minor);
     const cells = this.cells.map(cell => {
       const json = cell.toJSON();
+      if (storesIds(this._frame.nbformat_minor)) {
+        return { ...json, id: cell.id };
+      }
       // Undo can bring back a cell from a model, which gives ids in any format.
-      return withIds || 'id' in json
-        ? { ...json, id: withIds ? cell.id : undefined }
-        : json;
+      return this._hadIds ? json : { ...json, id: undefined };
     });
     return { ...this._frame, cells };
   }

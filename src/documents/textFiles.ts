@@ -30,8 +30,8 @@ export class TextFiles {
     return form.text;
   }
 
-  /** Changes and saves a file. Returns its new text. */
-  write(path: string, change: ITextChange): Promise<string> {
+  /** Changes and saves a file. Returns its old and its new text. */
+  write(path: string, change: ITextChange): Promise<[string, string]> {
     return this._copies.change(path, {
       kind: 'text',
       check: () => this._load(path),
@@ -39,22 +39,25 @@ export class TextFiles {
         await document.assertSavable();
         const file = document.context.model.sharedModel as YFile;
         const content = file.getSource();
-        const next = changed(path, formOf(path, content), change);
+        const form = formOf(path, content);
+        const next = changed(path, form, change);
         file.undoManager.stopCapturing();
         file.updateSource(...smallestSplice(content, next));
         file.undoManager.stopCapturing();
         await document.save();
-        return textForm(next).text;
+        return [form.text, textForm(next).text];
       },
       stored: async () => {
-        const { stat, value } = await this._load(path);
+        const { stat, value, cached } = await this._load(path);
         const next = changed(path, value, change);
         const written = await this._storage.replace(
           path,
           stat,
-          textPayload(next)
+          textPayload(next),
+          cached
         );
-        return this._cache.set(path, written, textForm(next)).value.text;
+        const stored = this._cache.set(path, written, textForm(next));
+        return [value.text, stored.value.text];
       }
     });
   }

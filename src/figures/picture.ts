@@ -19,7 +19,6 @@ export interface IImage {
 /** Its message tells the agent why a figure is missing. */
 export class FigureError extends Error {}
 
-/** Models scale down anything larger. */
 /** Small print in a vector figure is legible from about here. */
 const MIN_VECTOR_SIDE = 640;
 /** A PNG with more base64 than this is photographic, and JPEG suits it. */

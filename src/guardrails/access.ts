@@ -1,3 +1,5 @@
+import { isRecord } from '../core/errors';
+
 /** The key in a notebook's or a cell's metadata that holds its access level. */
 export const ACCESS_KEY = 'jupyter_webmcp';
 
@@ -11,14 +13,13 @@ export function accessIn(stored: unknown): Access {
   if (stored === undefined) {
     return 'write';
   }
-  if (typeof stored !== 'object' || stored === null || Array.isArray(stored)) {
+  if (!isRecord(stored)) {
     return 'none';
   }
   if (Object.keys(stored).length === 0) {
     return 'write';
   }
-  const { access } = stored as { access?: unknown };
-  return ACCESS_LEVELS.find(level => level === access) ?? 'none';
+  return ACCESS_LEVELS.find(level => level === stored.access) ?? 'none';
 }
 
 export function stricter(a: Access, b: Access): Access {

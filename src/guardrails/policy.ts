@@ -47,6 +47,16 @@ export function blocked(reason: string): ToolError {
   return new ToolError('BLOCKED', reason);
 }
 
+/** Whether a guardrail's assertion lets something through. */
+export function passes(assertion: () => void): boolean {
+  try {
+    assertion();
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 function combine(floor: Settings, user: Settings): IPolicy {
   const union = (key: 'disabledTools' | 'blockedCommands'): string[] => [
     ...new Set([...floor[key], ...user[key]])

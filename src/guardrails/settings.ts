@@ -2,12 +2,14 @@ import * as z from 'zod/mini';
 
 import { isGlob } from '../core/globs';
 
+export const TOOL_NAME = /^[\w-]{1,64}$/;
+
 const glob = z.string().check(z.refine(isGlob));
 const globs = z.array(glob);
 
 const toolEntry = z.strictObject({
   command: glob,
-  name: z.optional(z.string().check(z.regex(/^[\w-]{1,64}$/))),
+  name: z.optional(z.string().check(z.regex(TOOL_NAME))),
   description: z.optional(z.string().check(z.maxLength(500))),
   args: z.optional(z.looseObject({})),
   annotations: z.optional(

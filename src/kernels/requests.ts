@@ -47,8 +47,8 @@ export class Requests {
   }
 
   /** Forgets requests that the kernel will never answer. */
-  abandon(requests = this.open): void {
-    for (const request of requests) {
+  abandon(): void {
+    for (const request of this.open) {
       this._setLastRun(request, 'aborted');
       this._close(request);
     }

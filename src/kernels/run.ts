@@ -9,6 +9,8 @@ import type { WatchedKernel } from './watchedKernel';
 
 /** A restart or shutdown begins with an interrupt; its own cue follows. */
 const RESTART_CUE_MS = 400;
+/** A quick run does not ask after its notebook more often than this. */
+const STALE_MS = 100;
 
 export type Outcome =
   | { status: 'ok' | 'aborted' }
@@ -44,10 +46,14 @@ export interface IStepState {
 
 /** The one runner: sends steps in order, and stops at the first failure. */
 export class Run {
-  /** `stopOnError`: an earlier cell's error drops this run, as the kernel would. */
+  /**
+   * `stopOnError`: an earlier cell's error drops this run, as the kernel would.
+   * `refresh` learns of changes to the steps' cells.
+   */
   constructor(
     steps: IStep[],
-    private _stopOnError: boolean
+    private _stopOnError: boolean,
+    private _refresh?: () => Promise<void>
   ) {
     this.states = steps.map(step => ({ step }));
   }
@@ -83,6 +89,13 @@ export class Run {
     }
   }
 
+  async catchUp(): Promise<void> {
+    if (Date.now() - this._checkedAt > STALE_MS) {
+      await this._refresh?.();
+      this._checkedAt = Date.now();
+    }
+  }
+
   private async _sendAll(kernel: WatchedKernel): Promise<void> {
     const { health, requests } = kernel;
     const { failures } = requests;
@@ -95,6 +108,7 @@ export class Run {
       this.freshKernel = health.fresh;
       health.fresh = false;
       for (let next = 0; next < this.states.length && !this.failure;) {
+        await this.catchUp();
         life.throwIfAborted();
         if (this._stopOnError && requests.failures !== failures) {
           throw dropped();
@@ -150,7 +164,7 @@ export class Run {
       } else if (outcome.status === 'error') {
         const { errorName, errorValue } = outcome;
         const interrupted = errorName.includes('KeyboardInterrupt');
-        if (interrupted && Date.now() - kernel.interruptedAt > 10_000) {
+        if (interrupted && !kernel.takeInterrupt()) {
           await unlessAborted(delay(RESTART_CUE_MS), life);
         }
         if (interrupted || !step.mayFail) {
@@ -183,6 +197,8 @@ export class Run {
   private _fail(cause: unknown, state?: IStepState): void {
     this.failure ??= { error: kernelError(cause, 'used'), state };
   }
+
+  private _checkedAt = Date.now();
 }
 
 function dropped(): ToolError {

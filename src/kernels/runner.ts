@@ -4,8 +4,8 @@ import type { Activity } from '../activity/activity';
 import type { ICall } from '../activity/call';
 import { hashText } from '../core/text';
 import { tagsOf } from '../documents/cell';
+import type { LatestCopies } from '../documents/latestCopies';
 import type { IIndexedCell, INotebook } from '../documents/notebook';
-import type { Notebooks } from '../documents/notebooks';
 import { OpenNotebook } from '../documents/openNotebook';
 import type { RunOutputs } from '../documents/runOutputs';
 import type { IDetached } from './detached';
@@ -27,7 +27,7 @@ export interface IStartedRun {
 export class Runner {
   constructor(
     private _executor: INotebookCellExecutor,
-    private _notebooks: Notebooks,
+    private _latest: LatestCopies,
     private _outputs: RunOutputs,
     private _activity: Activity
   ) {}
@@ -41,9 +41,9 @@ export class Runner {
     const activity = this._activity.notebook(notebook.path);
     const shown =
       notebook instanceof OpenNotebook && notebook.panel && notebook;
-    const writer = shown
-      ? undefined
-      : new OutputWriter(this._outputs, () => call.entry.path ?? notebook.path);
+    const path = (): string => call.entry.path ?? notebook.path;
+    const writer = shown ? undefined : new OutputWriter(this._outputs, path);
+    const refresh = (): Promise<void> => this._latest.refresh(notebook, path());
     const steps = cells.map((target): IStep => {
       const { cell } = target;
       const { source } = cell;
@@ -57,7 +57,7 @@ export class Runner {
         source,
         mayFail,
         send: kernel => {
-          const latest = shown || this._notebooks.latest(notebook);
+          const latest = shown || this._latest.of(notebook);
           if (!shown && latest !== notebook) {
             stillRunnable(latest, cell.id, source);
           }
@@ -69,10 +69,15 @@ export class Runner {
         }
       };
     });
-    const run = new Run(steps, true);
+    const run = new Run(steps, true, refresh);
     const finished = run
       .execute(connect, () => shown && call.awaitUser())
-      .then(() => writer?.close() ?? { saved: false });
+      .then(async () => {
+        const stored = (await writer?.close()) ?? { saved: false };
+        // The report leaves out a cell that the owner has hidden meanwhile.
+        await run.catchUp().catch(() => undefined);
+        return stored;
+      });
     return { run, finished };
   }
 

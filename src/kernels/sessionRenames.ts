@@ -1,7 +1,7 @@
 import { PathExt } from '@jupyterlab/coreutils';
 import type { Session } from '@jupyterlab/services';
 
-import { isWithin } from '../core/paths';
+import { isWithin, movedPath } from '../core/paths';
 import type { Connections } from './connections';
 import { HEADLESS } from './connections';
 import { refreshNow } from './refresh';
@@ -16,7 +16,7 @@ export async function moveSessions(
   await refreshNow(sessions);
   for (const model of [...sessions.running()]) {
     if (isWithin(model.path, oldPath)) {
-      const path = newPath + model.path.slice(oldPath.length);
+      const path = movedPath(model.path, oldPath, newPath);
       connections.close(model.path);
       const session = sessions.connectTo({ model, ...HEADLESS });
       try {

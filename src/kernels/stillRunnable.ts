@@ -1,4 +1,5 @@
 import { ToolError } from '../core/errors';
+import { currentText } from '../core/textChange';
 import type { IIndexedCell, INotebookView } from '../documents/notebook';
 import { assertWritable, findCell, nameOf } from '../documents/notebook';
 
@@ -13,7 +14,8 @@ export function stillRunnable(
   if (found.cell.source !== source) {
     throw new ToolError(
       'STALE_CELL',
-      `The text of ${nameOf(notebook, found.cell)} changed while it was queued, so it did not run. Read it, then run it again.`
+      `The text of ${nameOf(notebook, found.cell)} changed while it was queued, so it did not run. Check it, then run it again.`,
+      currentText(found.cell.source, 'source')
     );
   }
   return found;

@@ -11,6 +11,7 @@ import { Requests } from './requests';
 import { WidgetStates } from './widgetStates';
 
 const STOP_MS = 3000;
+const LATE_INTERRUPT_MS = 10_000;
 
 /**
  * ipykernel drops the requests that it holds when a cell fails, but runs any
@@ -44,7 +45,6 @@ export class WatchedKernel {
   readonly widgets: WidgetStates;
   /** How many cells may be sent at once without one running after a failure. */
   batchSize = 1;
-  interruptedAt = 0;
   /** The runs that are using it or waiting their turn. */
   users = 0;
 
@@ -58,10 +58,19 @@ export class WatchedKernel {
 
   /** Resolves with whether the kernel stopped. */
   async interrupt(): Promise<boolean> {
-    this.interruptedAt = Date.now();
+    const [running] = this.requests.open;
+    this._interruptedAt = Date.now();
     await this.connection.interrupt().catch(couldNotBe('interrupted'));
     const answer = this.connection.requestKernelInfo().catch(() => undefined);
-    return !!(await within(answer, STOP_MS));
+    // The kernel may have gone on to the user's next cell, and so not answer.
+    return !!((await within(answer, STOP_MS)) ?? running?.status);
+  }
+
+  /** Whether `interrupt` explains a KeyboardInterrupt. It explains only one. */
+  takeInterrupt(): boolean {
+    const asked = Date.now() - this._interruptedAt < LATE_INTERRUPT_MS;
+    this._interruptedAt = 0;
+    return asked;
   }
 
   async restart(): Promise<void> {
@@ -89,5 +98,6 @@ export class WatchedKernel {
     );
   }
 
+  private _interruptedAt = 0;
   private _lastTurn = Promise.resolve();
 }

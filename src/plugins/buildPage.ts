@@ -14,6 +14,7 @@ import { Opener } from '../bridge/opener';
 import { Restrictions } from '../bridge/restrictions';
 import { Creator } from '../documents/creator';
 import { Focus } from '../documents/focus';
+import { LatestCopies } from '../documents/latestCopies';
 import { LiveCopies } from '../documents/liveCopies';
 import { keepLevelsOnMerge } from '../documents/mergedLevels';
 import { NotebookEditor } from '../documents/notebookEditor';
@@ -59,6 +60,7 @@ export function buildPage(parts: IPageParts): IPage {
   });
   const copies = new LiveCopies(open, rooms, claims);
   const notebooks = new Notebooks(copies, storage, parts.scope);
+  const latest = new LatestCopies(notebooks, claims, channel);
   const connections = new Connections(serviceManager, isLite);
   const kernels = new Kernels(serviceManager, connections, activity);
   const ai = new AiCommands(commands);
@@ -110,10 +112,11 @@ export function buildPage(parts: IPageParts): IPage {
     creator: new Creator(storage, claims),
     editor: new NotebookEditor(notebooks, activity, userInput, shared),
     focus: new Focus(() => app.shell.currentWidget, open, notebooks),
+    latest,
     opener: new Opener({ ...shared, commands, showsOneDocument }),
     runner: new Runner(
       parts.executor,
-      notebooks,
+      latest,
       new RunOutputs(notebooks, claims, channel),
       activity
     ),

@@ -11,7 +11,7 @@ import { Signal } from '@lumino/signaling';
 
 import { addCommands } from '../ui/commands';
 import type { IUi } from '../ui/context';
-import { batched } from '../ui/context';
+import { batched } from '../ui/redraw';
 import { AgentPanel } from '../ui/panel/agentPanel';
 import { Presence } from '../ui/presence';
 import { StatusItem } from '../ui/status/statusItem';

@@ -1,10 +1,10 @@
+import { isRecord } from '../core/errors';
+
 /** Stored outputs can hold anything, so every field is read through these. */
 export type Json = Record<string, unknown>;
 
 export function recordOf(value: unknown): Json {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
-    ? (value as Json)
-    : {};
+  return isRecord(value) ? value : {};
 }
 
 export function listOf(value: unknown): unknown[] {

@@ -9,10 +9,10 @@ import { tagsOf } from '../documents/cell';
 import type { IIndexedCell, INotebook } from '../documents/notebook';
 import { accessOf, visibleCells } from '../documents/notebook';
 import { OpenNotebook } from '../documents/openNotebook';
+import { hashFields } from '../documents/sightings';
 import type { WatchedKernel } from '../kernels/watchedKernel';
 import type * as Render from '../render/outputs';
 import type { IPage } from './page';
-import { hashFields } from './sightings';
 
 const WIDGET_STATE = 'application/vnd.jupyter.widget-state+json';
 
@@ -149,8 +149,7 @@ export class CellPresenter {
   /** With hidden cells, a traceback may quote only lines that are in plain view. */
   private get _visibleCode(): ((line: string) => boolean) | undefined {
     if (this._visibleLines === undefined) {
-      const notebook =
-        this._notebook && this._page.notebooks.latest(this._notebook);
+      const notebook = this._notebook && this._page.latest.of(this._notebook);
       const visible = notebook ? visibleCells(notebook) : [];
       const sources = (): string[] => [
         this.ownCode,

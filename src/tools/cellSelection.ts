@@ -1,7 +1,7 @@
 import { invalid, messageOf, ToolError } from '../core/errors';
 import { assertSeen } from '../core/textChange';
 import type { IIndexedCell, INotebook } from '../documents/notebook';
-import { accessOf, assertWritable, findCell } from '../documents/notebook';
+import { assertWritable, findCell, visibleCells } from '../documents/notebook';
 import { cellSubject } from '../documents/planEdits';
 
 export interface ISelection {
@@ -24,14 +24,14 @@ export function select(
   if (!cells) {
     const start = fromCellId === undefined ? 0 : find(fromCellId).index;
     const skipped = new Set(skipCellIds.map(id => find(id).index));
-    const range = notebook.cells
-      .map((cell, index) => ({ cell, index }))
-      .filter(({ index }) => index >= start && !skipped.has(index));
-    const visible = range.filter(
-      ({ cell }) => accessOf(notebook, cell) !== 'none'
+    const visible = visibleCells(notebook).filter(
+      ({ index }) => index >= start
     );
-    hiddenCellCount = range.length - visible.length || undefined;
-    cells = visible.filter(({ cell }) => cell.type === 'code');
+    hiddenCellCount =
+      notebook.cells.length - start - visible.length || undefined;
+    cells = visible.filter(
+      ({ cell, index }) => cell.type === 'code' && !skipped.has(index)
+    );
   }
   if (new Set(cells.map(({ index }) => index)).size < cells.length) {
     throw invalid('cellIds names a cell twice.');

@@ -4,7 +4,6 @@ import type { Edit } from '../documents/edits';
 import { notebookHash } from '../documents/notebook';
 import {
   cellType,
-  described,
   listOf,
   name,
   newCells,
@@ -127,13 +126,11 @@ export const editNotebook = defineTool({
       })
     ),
     notebookHash: optional(
-      described(
-        name,
-        "From read_notebook; stands in for each cell's sourceHash."
-      )
+      name,
+      "From read_notebook; stands in for each cell's sourceHash."
     )
   },
-  alsoDoes: ({ edits }) => [
+  alsoDoes: ({ edits = [] }) => [
     ...new Set(edits.map(({ action }) => ACTIONS[action].tool))
   ],
   async handler(args, call, { editor }) {

@@ -15,6 +15,9 @@ import {
 } from './arguments';
 import { defineTool } from './tool';
 
+/** For each file, the hash of the text that agents last saw. */
+const sightings = new Map<string, string>();
+
 export const readFile = defineTool({
   name: 'read_file',
   title: 'Read a file',
@@ -51,9 +54,13 @@ export const readFile = defineTool({
       : shown.length;
     const end = pageEnd(shown.slice(0, stop), start, call.budget);
     const whole = start === 0 && end === shown.length;
+    const sourceHash = end === shown.length ? hashText(source) : undefined;
+    if (sourceHash) {
+      sightings.set(filePath, sourceHash);
+    }
     return {
       content: shown.slice(start, end),
-      sourceHash: end === shown.length ? hashText(source) : undefined,
+      sourceHash,
       startLine: start > 0 ? lineAt(shown, start) : undefined,
       lineCount: whole ? undefined : lineCount(shown),
       nextOffset: end < stop ? end : undefined
@@ -74,8 +81,17 @@ export const writeFile = defineTool({
     if (!changesText(change)) {
       throw invalid('Give content with sourceHash, or find with replace.');
     }
-    const written = await textFiles.write(filePath, change);
-    return { sourceHash: hashText(written), saved: true };
+    const [before, after] = await textFiles.write(filePath, change);
+    const seen = change.sourceHash ?? sightings.get(filePath);
+    if (seen !== undefined && seen !== hashText(before)) {
+      // A hash would let the agent replace the text that it has not seen.
+      const note =
+        'Someone else has changed the file since you read it; read_file gives its sourceHash.';
+      return { note, saved: true };
+    }
+    const sourceHash = hashText(after);
+    sightings.set(filePath, sourceHash);
+    return { sourceHash, saved: true };
   }
 });
 
@@ -94,6 +110,7 @@ export const createFile = defineTool({
     await creator.create(fileName, textPayload(content));
     call.entry.path = fileName;
     const sourceHash = hashText(textForm(content).text);
+    sightings.set(fileName, sourceHash);
     return { filePath: fileName, sourceHash, saved: true };
   }
 });

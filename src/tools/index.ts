@@ -1,3 +1,4 @@
+import { commandOf } from '../guardrails/actions';
 import { executeCommand, listAllCommands } from './commands';
 import { getContext } from './context';
 import { listDirectory, listNotebooks } from './directories';
@@ -45,3 +46,7 @@ export const TOOLS: readonly ITool[] = [
   listVariables,
   describeDataframe
 ];
+
+export function toolOfCommand(id: string): ITool | undefined {
+  return TOOLS.find(({ name }) => commandOf(name) === id);
+}

@@ -5,13 +5,13 @@ import { hashText, headAndTail, jsonBytes, pageEnd } from '../core/text';
 import type { ICell } from '../documents/cell';
 import type { IIndexedCell, INotebook } from '../documents/notebook';
 import { notebookHash, visibleCells } from '../documents/notebook';
+import { noteRead } from '../documents/sightings';
 import { cellText } from '../render/notebookText';
 import { outline } from '../render/outline';
 import type { CellPresenter } from './cellPresenter';
 import type { ILineMatch } from './matching';
 import { matchingLines, textMatcher } from './matching';
 import { shortenOutput, takeFitting } from './paging';
-import { noteRead } from './sightings';
 
 const PREVIEW_LENGTH = 300;
 const FULL_OUTPUT_LENGTH = 8000;

@@ -7,6 +7,7 @@ import type { Restrictions } from '../bridge/restrictions';
 import type { Fields } from '../core/errors';
 import type { Creator } from '../documents/creator';
 import type { Focus } from '../documents/focus';
+import type { LatestCopies } from '../documents/latestCopies';
 import type { NotebookEditor } from '../documents/notebookEditor';
 import type { Notebooks } from '../documents/notebooks';
 import type { OpenDocuments } from '../documents/openDocuments';
@@ -41,6 +42,7 @@ export interface IPage {
   focus: Focus;
   folders: Folders;
   kernels: Kernels;
+  latest: LatestCopies;
   notebooks: Notebooks;
   open: OpenDocuments;
   opener: Opener;

@@ -2,9 +2,9 @@ import * as z from 'zod/mini';
 
 import { invalid } from '../core/errors';
 import { findCell } from '../documents/notebook';
+import { noteRead } from '../documents/sightings';
 import { count, flag, name, optional, path } from './arguments';
 import { CellPresenter } from './cellPresenter';
-import { noteRead } from './sightings';
 import { defineTool } from './tool';
 
 export const readNotebook = defineTool({

@@ -1,4 +1,5 @@
 import type { ICall } from '../activity/call';
+import { within } from '../core/async';
 import type { ICell } from '../documents/cell';
 import type { INotebook } from '../documents/notebook';
 import { accessOf } from '../documents/notebook';
@@ -6,6 +7,8 @@ import type { Run } from '../kernels/run';
 import { CellPresenter } from './cellPresenter';
 import type { IPage } from './page';
 import type { RunReport } from './runReport';
+
+const REFRESH_MS = 2000;
 
 /** Makes `call` report on `run`, in pending results and with its figures. */
 export async function reportOn(
@@ -24,7 +27,7 @@ export async function reportOn(
   let known: readonly ICell[] | undefined;
   let byId = new Map<string, ICell>();
   const isHidden = (id: string): boolean => {
-    const live = notebook && page.notebooks.latest(notebook);
+    const live = notebook && page.latest.of(notebook);
     if (live?.cells !== known) {
       known = live?.cells;
       byId = new Map(known?.map(cell => [cell.id, cell]));
@@ -32,7 +35,19 @@ export async function reportOn(
     return !!live && accessOf(live, byId.get(id)) === 'none';
   };
   const report = new RunReport(run, presenter, call.budget, isHidden);
-  call.progress = () => report.progress();
+  const refresh = async (): Promise<void> =>
+    notebook && page.latest.refresh(notebook, call.entry.path ?? notebook.path);
+  // While the levels are unknown, so is what may be shown.
+  call.progress = async () => {
+    const known = await within(
+      refresh().then(
+        () => true,
+        () => false
+      ),
+      REFRESH_MS
+    );
+    return known ? report.progress() : {};
+  };
   call.figures = () => report.figures();
   return report;
 }

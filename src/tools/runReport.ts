@@ -44,9 +44,11 @@ export class RunReport {
     const waiting = current && !current.request?.executed;
     const aheadId =
       waiting && ahead !== current.request ? ahead?.cell?.cellId : undefined;
-    const output = headAndTail(texts.join('\n'), PENDING_OUTPUT_LENGTH, () =>
-      states[0].step.cellId ? 'read_cell' : 'print less'
-    );
+    const text = texts.join('\n');
+    // No cell keeps the output of loose code, so it gets all the room it can.
+    const output = states[0].step.cellId
+      ? headAndTail(text, PENDING_OUTPUT_LENGTH, () => 'read_cell')
+      : this._shortened(text);
     return {
       message: this._message(current),
       cellId: current && this._id(current),
@@ -75,12 +77,7 @@ export class RunReport {
   ofCode(): Fields {
     this._presenter.recheckLevels();
     const { text } = this._takeNew(this._run.states[0]);
-    const output = shortenOutput(
-      text,
-      CODE_OUTPUT_LENGTH,
-      this._budget * 0.8
-    ).text;
-    return this._conclude({ output });
+    return this._conclude({ output: this._shortened(text) });
   }
 
   /**
@@ -150,6 +147,11 @@ export class RunReport {
         ? `${cut} cells are not listed; read_notebook has them.`
         : undefined
     };
+  }
+
+  private _shortened(codeOutput: string): string {
+    return shortenOutput(codeOutput, CODE_OUTPUT_LENGTH, this._budget * 0.8)
+      .text;
   }
 
   private _conclude(fields: Fields): Fields {

@@ -10,13 +10,13 @@ import { changesText } from '../core/textChange';
 import type { Edit } from '../documents/edits';
 import type { INotebook } from '../documents/notebook';
 import { OpenNotebook } from '../documents/openNotebook';
+import { hashFields, noteWritten } from '../documents/sightings';
 import type { WatchedKernel } from '../kernels/watchedKernel';
 import { flag, listOf, name, optional, path, text, timeout } from './arguments';
 import type { ISelection } from './cellSelection';
 import { select } from './cellSelection';
 import type { IPage } from './page';
 import { reportOn } from './reportOn';
-import { hashFields, noteWritten } from './sightings';
 import { defineTool } from './tool';
 
 /** A cell to write before it runs; one with no id is appended. */

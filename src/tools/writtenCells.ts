@@ -2,8 +2,8 @@ import type { IChange } from '../activity/change';
 import { sourceOf } from '../activity/change';
 import type { Fields } from '../core/errors';
 import type { INotebookView } from '../documents/notebook';
+import { hashFields, noteWritten } from '../documents/sightings';
 import { takeFitting } from './paging';
-import { hashFields, noteWritten } from './sightings';
 
 /**
  * The index, id and hash of each cell that `changes` left in the notebook.

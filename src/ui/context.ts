@@ -36,21 +36,3 @@ export interface IUi {
   trans: TranslationBundle;
   userInput: UserInput;
 }
-
-/** A function whose calls within `milliseconds` lead to one call of `action`. */
-export function batched(action: () => void, milliseconds: number): () => void {
-  let timer: number | undefined;
-  return () => {
-    timer ??= window.setTimeout(() => {
-      timer = undefined;
-      action();
-    }, milliseconds);
-  };
-}
-
-/** Setting the same text again would still cost a layout. */
-export function setText(node: HTMLElement, text: string): void {
-  if (node.textContent !== text) {
-    node.textContent = text;
-  }
-}

@@ -1,7 +1,8 @@
 import { Notification } from '@jupyterlab/apputils';
 
 import type { IUi } from '../context';
-import { batched, COMMANDS } from '../context';
+import { COMMANDS } from '../context';
+import { batched } from '../redraw';
 
 /** Long enough for a proposal to be drawn at its cell. */
 const SETTLE_MS = 700;

@@ -4,7 +4,8 @@ import type { ICellRun, IMark } from '../../activity/notebookActivity';
 import type { Access } from '../../guardrails/access';
 import { describeMark, showMark } from '../changes/markDialog';
 import type { IUi } from '../context';
-import { COMMANDS, setText } from '../context';
+import { COMMANDS } from '../context';
+import { setText } from '../redraw';
 import { agentIcon } from '../icons';
 import { AccessSign } from './accessSign';
 

@@ -8,7 +8,7 @@ import { hashText } from '../../core/text';
 import type { OpenDocument } from '../../documents/openDocument';
 import { levelOf } from '../access';
 import type { IUi } from '../context';
-import { batched } from '../context';
+import { batched } from '../redraw';
 import { AccessSign } from './accessSign';
 import { Band } from './band';
 import { CellBadges } from './cellBadges';

@@ -64,12 +64,13 @@ const CallRow = React.memo(function CallRow(
   const { trans } = ui;
   const state = !outcome
     ? 'pending'
-    : outcome === 'success'
+    : outcome === 'success' || outcome === 'pending'
       ? 'done'
       : 'failed';
   const words = {
     pending: trans.__('in progress'),
-    done: trans.__('done'),
+    done:
+      outcome === 'pending' ? trans.__('returned pending') : trans.__('done'),
     failed: outcome
   };
   return (

@@ -1,7 +1,8 @@
 import { Widget } from '@lumino/widgets';
 
 import type { IUi } from '../context';
-import { COMMANDS, setText } from '../context';
+import { COMMANDS } from '../context';
+import { setText } from '../redraw';
 import { connectionNotice, noticesOf } from './notices';
 
 /** `WebMCP: 21 tools`, and beside it the number of edits that wait for the user. */
