@@ -1,6 +1,7 @@
 import {
   expect,
   openNotebook,
+  startRun,
   streamOutput,
   test,
   waitForFile
@@ -30,6 +31,70 @@ test("no result gives the hash of the user's new text without the text", async (
   ]);
 });
 
+test("neither a notebook's hash nor a file's vouches for the user's new text", async ({
+  lab,
+  files
+}) => {
+  const notebookPath = files.writeNotebook('a.ipynb', ['1', '2']);
+  await lab.ok('read_notebook', { notebookPath });
+  files.writeNotebook('a.ipynb', ['mine', '2']);
+  const { notebookHash } = await lab.ok('read_notebook', {
+    notebookPath,
+    search: '2'
+  });
+  const edits = [{ action: 'delete', cellId: 'c0' }];
+  expect(
+    await lab.call('execute_command', {
+      command_id: 'jupyter-webmcp:edit-notebook',
+      args: { notebookPath, notebookHash, edits }
+    })
+  ).toMatchObject({ code: 'STALE_CELL', source: 'mine' });
+
+  const filePath = files.write('a.txt', 'one');
+  await lab.ok('read_file', { filePath });
+  const write = (find: string, replace: string) =>
+    lab.ok('write_file', { filePath, find, replace });
+  expect((await write('one', 'two')).sourceHash).toBeDefined();
+  files.write('a.txt', 'two, and mine');
+  expect((await write('two', 'three')).sourceHash).toBeUndefined();
+});
+
+test('a run follows the renaming of its folder', async ({ lab, files }) => {
+  const notebookPath = files.writeNotebook('old/a.ipynb', [
+    `${waitForFile('go')}\nprint(42)`
+  ]);
+  const pending = await startRun(lab, 'run_cell', { notebookPath, all: true });
+  await lab.page.evaluate(
+    ([from, to]) => window.jupyterapp.serviceManager.contents.rename(from, to),
+    [files.path('old'), files.path('new')]
+  );
+  files.write('new/go', '');
+  expect(await lab.settle(pending)).toMatchObject({
+    success: true,
+    saved: true
+  });
+  expect(files.readNotebook('new/a.ipynb').cells[0].outputs).toMatchObject([
+    { text: '42\n' }
+  ]);
+});
+
+test("an interrupt has worked although the user's next cell keeps the kernel busy", async ({
+  lab,
+  files
+}) => {
+  const code = waitForFile('go');
+  const notebookPath = files.writeNotebook('a.ipynb', [code]);
+  const notebook = await openNotebook(lab, notebookPath, { kernel: true });
+  await startRun(lab, 'run_code', { notebookPath, code });
+  const userRun = lab.command('notebook:run-cell');
+  await expect(notebook.cell(0)).toContainText('[*]');
+  expect((await lab.ok('interrupt_kernel', { notebookPath })).stopped).toBe(
+    true
+  );
+  files.write('go', '');
+  await userRun;
+});
+
 test('an outline does not count as having shown a cell', async ({
   lab,
   files
@@ -52,38 +117,37 @@ test('an outline does not count as having shown a cell', async ({
   expect(cells).toMatchObject([{ source: '1 - 1', output: '0' }]);
 });
 
-test('a cell that the user changes or hides during a closed run is not run or reported', async ({
-  lab,
-  files
-}) => {
-  const cells = [
-    `${waitForFile('go')}\nprint("secret")`,
-    ...Array(12).fill('pass'),
-    'open("ran", "w")'
-  ];
-  const notebookPath = files.writeNotebook('a.ipynb', cells);
-  const pending = await lab.call('run_cell', {
-    notebookPath,
-    all: true,
-    timeout: 0.2
+for (const place of ['this tab', 'another tab']) {
+  test(`a cell that the user restricts in ${place} during a closed run is not run or reported`, async ({
+    lab,
+    files,
+    jupyter,
+    openApp
+  }) => {
+    const agent =
+      place === 'this tab' ? lab : await openApp(jupyter.pageUrl('tree'));
+    const cells = [
+      `${waitForFile('go')}\nprint("secret")`,
+      ...Array(12).fill('pass'),
+      'open("ran", "w")'
+    ];
+    const notebookPath = files.writeNotebook('a.ipynb', cells);
+    const pending = await startRun(agent, 'run_cell', {
+      notebookPath,
+      all: true
+    });
+    const notebook = await openNotebook(lab, notebookPath);
+    await notebook.evaluate(({ model }) => {
+      model.cells.get(0).setMetadata('jupyter_webmcp', { access: 'none' });
+      model.cells.get(13).setMetadata('jupyter_webmcp', { access: 'read' });
+    });
+    files.write('go', '');
+    const result = await agent.settle(pending);
+    expect(result).toMatchObject({ code: 'READ_ONLY', skipped: ['c13'] });
+    expect(JSON.stringify(result)).not.toContain('secret');
+    expect(files.exists('ran')).toBe(false);
   });
-  await expect
-    .poll(
-      async () =>
-        (await lab.ok('read_cell', { notebookPath, cellId: 'c0' })).cell.state
-    )
-    .toBe('running');
-  const notebook = await openNotebook(lab, notebookPath);
-  await notebook.evaluate(({ model }) => {
-    model.cells.get(0).setMetadata('jupyter_webmcp', { access: 'none' });
-    model.cells.get(13).setMetadata('jupyter_webmcp', { access: 'read' });
-  });
-  files.write('go', '');
-  const result = await lab.settle(pending);
-  expect(result).toMatchObject({ code: 'READ_ONLY', skipped: ['c13'] });
-  expect(JSON.stringify(result)).not.toContain('secret');
-  expect(files.exists('ran')).toBe(false);
-});
+}
 
 test("a queued cell that the user runs keeps only the user's outputs", async ({
   lab,

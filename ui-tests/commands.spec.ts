@@ -176,11 +176,20 @@ test("a call's dialog is answered, but never with a button that loses work", asy
     true
   );
   await expect
-    .poll(() => files.readNotebook('a.ipynb').cells[0].source)
+    .poll(() => files.peekNotebook('a.ipynb')?.cells[0].source)
     .toBe('x = 1');
   expect((await lab.call('answer_dialog', { button: 'Save' })).code).toBe(
     'NOT_FOUND'
   );
+});
+
+test('a command that shows an error has failed', async ({ lab }) => {
+  const opening = await run(lab, 'filebrowser:open-path', { path: 'nowhere' });
+  expect(opening.dialog.buttons).toHaveLength(1);
+  expect(await lab.call('answer_dialog', { button: 0 })).toMatchObject({
+    code: 'COMMAND_FAILED',
+    error: expect.stringContaining('nowhere')
+  });
 });
 
 test('a dialog that is cancelled declines its call', async ({ lab, files }) => {

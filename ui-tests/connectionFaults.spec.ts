@@ -3,24 +3,13 @@ import {
   expect,
   openNotebook,
   sourcesOf,
+  startRun,
   test,
-  waitForFile,
-  type App
+  waitForFile
 } from './support';
 import { during, duringAll, failure, isWrite, Network } from './support/faults';
 
 const UNREACHABLE = failure('SERVER_ERROR', /cannot be reached|is down/);
-
-async function startRun(app: App, notebookPath: string, cellId: string) {
-  await app.settle(app.call('run_code', { notebookPath, code: 'pass' }));
-  const pending = await app.call('run_cell', {
-    notebookPath,
-    cellId,
-    timeout: 0.5
-  });
-  expect(pending).toMatchObject({ status: 'pending', message: 'Running.' });
-  return pending;
-}
 
 for (const fault of ['the network drops', 'the server stops']) {
   test(`when ${fault} in the middle of calls, each says so, and the next works`, async ({
@@ -48,8 +37,8 @@ for (const fault of ['the network drops', 'the server stops']) {
       });
       await app.ok('add_cell', { notebookPath: open, content: 'in the page' });
       const runs = [
-        await startRun(app, closed, 'c0'),
-        await startRun(app, open, 'c0')
+        await startRun(app, 'run_cell', { notebookPath: closed, cellId: 'c0' }),
+        await startRun(app, 'run_cell', { notebookPath: open, cellId: 'c0' })
       ];
 
       await duringAll(
@@ -133,7 +122,10 @@ test("leaving the page warns while a closed notebook's output is unsaved, and a 
     );
   await lab.settle(lab.call('run_cell', { notebookPath, cellId: 'c0' }));
   expect(await warns()).toBe(false);
-  const { pendingId } = await startRun(lab, notebookPath, 'c1');
+  const { pendingId } = await startRun(lab, 'run_cell', {
+    notebookPath,
+    cellId: 'c1'
+  });
   expect(await warns()).toBe(true);
 
   let reloading: Promise<void> | undefined;

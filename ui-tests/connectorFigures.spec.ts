@@ -127,6 +127,10 @@ test('Plotly and Vega charts arrive once the page draws them', async ({
   expect(closed.result.imagesOmitted[0]).toMatch(/cell c1.*open_document/);
 
   await agent.ok('open_document', { path: notebookPath, cellId: 'c1' });
+  // The first use of a library can take longer than a call waits for a chart.
+  await lab.page.locator('.vega-embed .marks').waitFor();
+  await agent.ok('run_cell', { notebookPath, cellId: 'c0' });
+  await lab.page.locator('.js-plotly-plot .main-svg').first().waitFor();
   const replies = [
     await agent.reply('read_cell', { notebookPath, cellId: 'c1' }),
     await agent.reply('run_cell', { notebookPath, all: true })

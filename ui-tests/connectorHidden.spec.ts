@@ -37,6 +37,15 @@ test('a hidden tab takes calls and returns figures', async ({
     await buildAndPlot(agent, files.path('plot.ipynb'));
     const path = files.writeNotebook('charts.ipynb', [PLOTLY, VEGA_LITE]);
     await agent.ok('open_document', { path });
+    // The first use of a library can take longer than a call waits for a chart.
+    await agent.ok('run_cell', { notebookPath: path, all: true });
+    for (const cellId of ['c0', 'c1']) {
+      const read = () =>
+        agent.reply('read_cell', { notebookPath: path, cellId });
+      await expect
+        .poll(async () => (await read()).images, { timeout: 30_000 })
+        .toHaveLength(1);
+    }
     const { images } = await agent.reply('run_cell', {
       notebookPath: path,
       all: true

@@ -40,7 +40,9 @@ test('started first, it lists the tools, says what to start, and opens a page', 
     expect(home.exists('opened')).toBe(false);
 
     const calls = [eager.ok('get_context'), eager.ok('list_directory')];
-    await expect.poll(() => home.exists('opened')).toBe(true);
+    await expect
+      .poll(() => (home.exists('opened') ? home.read('opened') : ''))
+      .toContain('\n');
     await openApart(home.read('opened').trim());
     await Promise.all(calls);
     expect(home.read('opened').trim().split('\n')).toHaveLength(1);

@@ -240,6 +240,17 @@ for (const place of ['open', 'closed']) {
   });
 }
 
+test('an edit keeps the ids that a file has although its format stores none', async ({
+  lab,
+  files
+}) => {
+  const notebookPath = files.writeNotebook('a.ipynb', [{ id: 'kept' }], {
+    nbformat_minor: 4
+  });
+  await lab.ok('add_cell', { notebookPath, content: 'x' });
+  expect(files.readNotebook('a.ipynb').cells[0].id).toBe('kept');
+});
+
 test('undoing a clear does not make stored scripts trusted', async ({
   lab,
   files

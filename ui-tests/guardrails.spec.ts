@@ -236,6 +236,46 @@ test('settings that cannot be used close every tool, and say why', async ({
   expectBlocked(await app.call('get_context'), 'settings');
 });
 
+test('an overrides.json that does not parse closes every tool', async ({
+  startJupyter,
+  openApp
+}) => {
+  const overrides = `{"${PLUGIN_ID}": {"execution": "none",}}`;
+  const jupyter = await startJupyter({ overrides });
+  const app = await openApp(jupyter.pageUrl('tree'));
+  expectBlocked(await app.call('get_context'), 'overrides.json');
+});
+
+test('no file can be written that would run when a kernel starts', async ({
+  lab,
+  files
+}) => {
+  for (const name of [
+    'ipykernel_launcher.py',
+    'ipykernel_launcher/__main__.py',
+    '.local/share/jupyter/kernels/python3/kernel.json',
+    '.ipython/profile_default/startup/a.py',
+    '.jupyter/jupyter_server_config.py'
+  ]) {
+    const fileName = files.path(name);
+    expectBlocked(await lab.call('create_file', { fileName }), 'would run');
+  }
+  await lab.ok('create_file', { fileName: files.path('kernel.json') });
+  expect(files.list()).toEqual(['kernel.json']);
+});
+
+test('under review, only the owner switches a kernel', async ({
+  lab,
+  files
+}) => {
+  const notebookPath = files.writeNotebook('a.ipynb', ['x']);
+  await lab.setSettings({ reviewEdits: true });
+  expectBlocked(
+    await lab.call('restart_kernel', { notebookPath, kernel: 'bash' }),
+    'reviews'
+  );
+});
+
 test.describe('the overrides.json from the docs', () => {
   const LOOSEST = {
     execution: 'any',

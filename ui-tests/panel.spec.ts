@@ -42,8 +42,11 @@ test('the panel lists calls with their outcome, time and code, and jumps to a ce
       await dispatcher.call('no_such_tool', {}, { agent: 'Agent' });
     }
   });
+  await expect(calls.nth(100)).toContainText('no_such_tool');
   await expect(calls).toHaveCount(200);
-  await expect(calls.filter({ hasText: 'edit_cell' })).not.toHaveCount(0);
+  await expect(
+    panel.locator('.jp-WebMCP-changed', { hasText: notebookPath })
+  ).toHaveCount(1);
 });
 
 test("undoing all restores the agent's three cells exactly, and keeps the user's edit", async ({
@@ -150,7 +153,7 @@ test('the panel pauses all calls and sets levels, and no tool reaches either', a
   await panel.getByLabel('a.ipynb', { exact: true }).selectOption('Hidden');
   expect((await read()).code).toBe('NOT_FOUND');
   await expect
-    .poll(() => files.readNotebook('a.ipynb').metadata.jupyter_webmcp)
+    .poll(() => files.peekNotebook('a.ipynb')?.metadata.jupyter_webmcp)
     .toEqual({ access: 'none' });
   await lab.command('notebook:select-all');
   await expect(panel.getByLabel('2 cells')).toHaveValue('');

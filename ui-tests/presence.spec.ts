@@ -137,8 +137,8 @@ test('the context menu sets access levels, which show, hold and are saved', asyn
     await page.locator('.lm-Menu').getByText(level, { exact: true }).click();
   };
   const stored = () => {
-    const { metadata, cells } = files.readNotebook('a.ipynb');
-    return [{ metadata }, ...cells].map(each => each.metadata.jupyter_webmcp);
+    const { metadata, cells = [] } = files.peekNotebook('a.ipynb') ?? {};
+    return [{ metadata }, ...cells].map(each => each.metadata?.jupyter_webmcp);
   };
   const [read, none] = [{ access: 'read' }, { access: 'none' }];
 

@@ -410,6 +410,34 @@ test('the context has the selected text, cells and output', async ({
   expect(await selectOutputs(0, 1)).toBeUndefined();
 });
 
+test('a selected traceback is left out where it could quote a hidden cell', async ({
+  lab,
+  files
+}) => {
+  const error = {
+    output_type: 'error',
+    ename: 'E',
+    evalue: '',
+    traceback: ['secret()']
+  };
+  const path = files.writeNotebook('a.ipynb', [
+    { outputs: [error] },
+    'secret()'
+  ]);
+  const notebook = await openNotebook(lab, path);
+  const select = async () => {
+    await lab.page
+      .locator('.jp-OutputArea-output pre', { hasText: 'secret' })
+      .selectText();
+    return (await lab.ok('get_context')).outputSelection?.text;
+  };
+  expect(await select()).toContain('secret');
+  await notebook.evaluate(({ model }) =>
+    model.cells.get(1).setMetadata('jupyter_webmcp', { access: 'none' })
+  );
+  expect(await select()).toBeUndefined();
+});
+
 const LONG_LINE = `s = '${'😀é x'.repeat(20_000)}'`;
 const FORMS: [name: string, save: (text: string) => string, line?: string][] = [
   ['crlf', text => text.replaceAll('\n', '\r\n')],

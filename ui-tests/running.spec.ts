@@ -1,7 +1,9 @@
 import {
   expect,
+  hasPrinted,
   openNotebook,
   sourcesOf,
+  startRun,
   streamOutput,
   test,
   waitForFile,
@@ -11,18 +13,8 @@ import {
 
 const FOREVER = 'import time\nprint("started", flush=True)\ntime.sleep(600)';
 
-/** Starts a run, and returns its pending result once it has printed. */
-async function startRun(lab: App, args: object): Promise<Result> {
-  let result = await lab.call('run_cell', { ...args, timeout: 0.2 });
-  while (result.status === 'pending' && !result.output) {
-    result = await lab.call('wait_for_result', {
-      pendingId: result.pendingId,
-      timeout: 0.2
-    });
-  }
-  expect(result).toMatchObject({ status: 'pending', tool: 'run_cell' });
-  return result;
-}
+const startPrinting = (lab: App, args: object) =>
+  startRun(lab, 'run_cell', args, hasPrinted);
 
 for (const place of ['open', 'closed']) {
   test.describe(`in a notebook that is ${place}`, () => {
@@ -120,18 +112,19 @@ for (const place of ['open', 'closed']) {
         'other'
       ]);
       if (isOpen) await openNotebook(lab, notebookPath, { kernel: true });
-      const first = await startRun(lab, { notebookPath, cellId: 'c0' });
+      const first = await startPrinting(lab, { notebookPath, cellId: 'c0' });
       const { pendingId } = first;
       expect(first).toMatchObject({ cellId: 'c0', output: 'before a' });
 
       expect(
         (await lab.call('run_cell', { notebookPath, cellId: 'c0' })).pendingId
       ).toBe(pendingId);
-      const queued = await lab.call('run_cell', {
-        notebookPath,
-        cellId: 'c1',
-        timeout: 0.2
-      });
+      const queued = await startRun(
+        lab,
+        'run_cell',
+        { notebookPath, cellId: 'c1' },
+        result => result.queuedBehind
+      );
       expect(queued).toMatchObject({
         status: 'pending',
         cellId: 'c1',
@@ -250,7 +243,7 @@ for (const place of ['open', 'closed']) {
           (await lab.settle(lab.call('run_code', { notebookPath, code })))
             .output
         );
-        const pending = await startRun(lab, { notebookPath, all: true });
+        const pending = await startPrinting(lab, { notebookPath, all: true });
         await stop();
         expect(await lab.settle(pending), way).toMatchObject({
           ...expected,
@@ -530,7 +523,7 @@ test('outputs go only into the cells that a rewrite from outside left alone', as
 }) => {
   const slow = `print("slow", flush=True)\n${waitForFile('go')}`;
   const notebookPath = files.writeNotebook('a.ipynb', [slow, 'print("old")']);
-  const pending = await startRun(lab, { notebookPath, all: true });
+  const pending = await startPrinting(lab, { notebookPath, all: true });
   files.writeNotebook('a.ipynb', [slow, 'print("new")', 'added']);
   files.write('go', '');
   expect(await lab.settle(pending)).toMatchObject({
@@ -551,7 +544,7 @@ test('opening a notebook during its run loses no output and no edit', async ({
 }) => {
   const slow = `print("slow", flush=True)\n${waitForFile('go')}\nprint("done")`;
   const notebookPath = files.writeNotebook('a.ipynb', [slow, 'x']);
-  const pending = await startRun(lab, { notebookPath, cellId: 'c0' });
+  const pending = await startPrinting(lab, { notebookPath, cellId: 'c0' });
   const notebook = await openNotebook(lab, notebookPath);
   await notebook.edit(1, ' = 1');
   files.write('go', '');

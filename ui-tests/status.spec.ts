@@ -1,7 +1,15 @@
 import type { Page } from '@playwright/test';
 import { chromium } from '@playwright/test';
-import { expect, launchBrowser, openApp, PLUGIN_ID, test } from './support';
+import {
+  App,
+  expect,
+  launchBrowser,
+  openApp,
+  openNotebook,
+  PLUGIN_ID
+} from './support';
 import { launchOptions } from './support/browser';
+import { test } from './support/connectorFixtures';
 import {
   expectAccessible,
   expectNoInjection,
@@ -60,24 +68,21 @@ test('the status item opens a searchable list of the tools, from the keyboard', 
 
 test('the status item follows the settings, Pause and connected agents', async ({
   lab,
-  jupyter
+  jupyter,
+  startAgent
 }) => {
   const status = statusOf(lab.page);
   await lab.setSettings({ disabledTools: ['run_*'] });
   await expect(status).toHaveText('WebMCP: 19 tools');
 
-  const connect = (names: string[]) =>
-    withServices(
-      lab,
-      (s, names) => s.activity.setConnectedAgents(names),
-      names
-    );
-  await connect([MARKUP]);
+  const agent = await startAgent(jupyter, { name: MARKUP });
+  await agent.ok('get_context');
   await expect(status).toHaveText('WebMCP: 19 tools · 1 agent');
   const notices = await openNotices(lab.page);
   await expect(notices.last()).toContainText(MARKUP);
   await expectNoInjection(lab.page);
-  await connect([]);
+  await agent.client.close();
+  await expect(status).toHaveText('WebMCP: 19 tools');
 
   await withServices(lab, ({ activity }) => void (activity.paused = true));
   await expect(status).toHaveText('WebMCP: paused');
@@ -149,6 +154,18 @@ test('an insecure origin, and a refusal by Permissions-Policy, are explained', a
     await expect(await openNotices(insecure)).toContainText(
       /jupyter\.test.*https or localhost/
     );
+
+    // With no Web Locks, a page must still know of its own unsaved work.
+    await insecure.keyboard.press('Escape');
+    const app = new App(insecure);
+    const filePath = jupyter.files.writeNotebook('a.ipynb', ['x']);
+    await (await openNotebook(app, filePath)).edit(0, ' = 1');
+    expect(
+      await app.command('jupyter-webmcp:execute-command', {
+        command_id: 'jupyterlab-ai-commands:delete-file',
+        args: { filePath }
+      })
+    ).toMatchObject({ code: 'CONFLICT' });
   } finally {
     await browser.close();
   }

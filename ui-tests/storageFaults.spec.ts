@@ -4,6 +4,7 @@ import {
   expect,
   openNotebook,
   sourcesOf,
+  startRun,
   test,
   waitForFile,
   type Files
@@ -71,10 +72,9 @@ for (const [fate, [fault, left]] of Object.entries(FROM_OUTSIDE)) {
 
     const source = `${waitForFile('go')}\nprint("kept")`;
     fresh(source);
-    const running = await lab.call('run_cell', {
+    const running = await startRun(lab, 'run_cell', {
       notebookPath,
-      all: true,
-      timeout: 0.2
+      all: true
     });
     fault(files);
     files.write('go', '');
@@ -131,10 +131,9 @@ test.describe('a write that fails damages nothing, and works once it can', () =>
       await openNotebook(lab, open);
       await lab.ok('add_cell', { notebookPath: open, content: BIG });
       await lab.settle(lab.call('restart_kernel', { notebookPath: closed }));
-      const running = await lab.call('run_cell', {
+      const running = await startRun(lab, 'run_cell', {
         notebookPath: closed,
-        all: true,
-        timeout: 0.2
+        all: true
       });
       const names = files.list();
       const before = names.map(name => files.read(name));
@@ -190,19 +189,17 @@ test('closing the notebook, or deleting the running cell, settles the run', asyn
     '6 * 7'
   ]);
   const notebook = await openNotebook(lab, notebookPath, { kernel: true });
-  const first = await lab.call('run_cell', {
+  const first = await startRun(lab, 'run_cell', {
     notebookPath,
-    cellId: 'c0',
-    timeout: 0.2
+    cellId: 'c0'
   });
   await lab.command('notebook:delete-cell');
   expect(await lab.settle(first)).toMatchObject(failure('ABORTED', /deleted/));
   files.write('one', '');
 
-  const second = await lab.call('run_cell', {
+  const second = await startRun(lab, 'run_cell', {
     notebookPath,
-    all: true,
-    timeout: 0.2
+    all: true
   });
   await lab.ok('save_notebook', { notebookPath });
   await notebook.evaluate(panel => panel.dispose());

@@ -1,4 +1,11 @@
-import { expect, NotebookPage, sourcesOf } from '../support';
+import {
+  expect,
+  hasPrinted,
+  NotebookPage,
+  sourcesOf,
+  startRun,
+  waitForFile
+} from '../support';
 import { createRunAndFix, FIXED_NOTEBOOK } from '../support/mainJob';
 import { done, stored, test } from './fixtures';
 
@@ -205,12 +212,17 @@ test('fails input() at once where nobody could answer it', async ({ app }) => {
 test('returns pending with the output so far, then the rest', async ({
   app
 }) => {
-  const pending = await app.call('run_code', {
-    notebookPath,
-    code: 'import time\nprint("first", flush=True)\ntime.sleep(2.5)\nprint("last")',
-    timeout: 1.5
+  const code = `print("first", flush=True)\n${waitForFile('go')}\nprint("last")`;
+  const pending = await startRun(
+    app,
+    'run_code',
+    { notebookPath, code },
+    hasPrinted
+  );
+  expect(pending.output).toBe('first');
+  await app.ok('create_file', {
+    fileName: notebookPath.replace(/[^/]*$/, 'go')
   });
-  expect(pending).toMatchObject({ status: 'pending', output: 'first' });
   expect(await app.settle(pending)).toMatchObject({
     success: true,
     output: 'last'

@@ -1,9 +1,11 @@
 import {
   expect,
+  hasPrinted,
   NotebookPage,
   openApp,
   PLUGIN_ID,
   sourcesOf,
+  startRun,
   type App
 } from '../support';
 import { startLite } from '../support/lite';
@@ -91,12 +93,14 @@ test.describe('a notebook in one tab, and an agent in another', () => {
   });
 
   test('a busy loop survives an interrupt, and a restart settles its run', async () => {
-    const pending = await agent.call('run_cell', {
-      notebookPath,
-      content: 'print("looping", flush=True)\nwhile True: pass',
-      timeout: 2
-    });
-    expect(pending).toMatchObject({ status: 'pending', output: 'looping' });
+    const content = 'print("looping", flush=True)\nwhile True: pass';
+    const pending = await startRun(
+      agent,
+      'run_cell',
+      { notebookPath, content },
+      hasPrinted
+    );
+    expect(pending.output).toBe('looping');
     expect(
       await agent.settle(agent.call('interrupt_kernel', { notebookPath }))
     ).toMatchObject({

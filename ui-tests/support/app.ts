@@ -34,6 +34,29 @@ export async function settle(
   return result;
 }
 
+/**
+ * Starts a run, and follows it until `reached` holds, by default until the kernel
+ * has begun it. The `output` of the result is all that there has been.
+ */
+export async function startRun(
+  agent: Agent,
+  tool: string,
+  args: object,
+  reached = (result: Result): unknown => result.message === 'Running.'
+): Promise<Result> {
+  const timeout = 0.1;
+  let result = await agent.call(tool, { ...args, timeout });
+  while (result.status === 'pending' && !reached(result)) {
+    const { pendingId, output = '' } = result;
+    result = await agent.call('wait_for_result', { pendingId, timeout });
+    result.output = output + (result.output ?? '');
+  }
+  expect(result).toMatchObject({ status: 'pending', tool });
+  return result;
+}
+
+export const hasPrinted = (result: Result): unknown => result.output;
+
 /** A Jupyter page, as an agent (`call`) and as its user (`open`, `page`) see it. */
 export class App {
   constructor(readonly page: Page) {}

@@ -61,6 +61,15 @@ export class Files {
     return this.write(name, JSON.stringify(notebookOf(cells, extra), null, 1));
   }
 
+  /** For polling: nothing while the server is in the middle of writing it. */
+  peekNotebook(name: string): any {
+    try {
+      return this.readNotebook(name);
+    } catch {
+      return undefined;
+    }
+  }
+
   /** The stored notebook, with each source and stream as one string. */
   readNotebook(name: string): any {
     return withJoinedText(JSON.parse(this.read(name)));

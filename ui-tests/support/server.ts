@@ -17,8 +17,8 @@ type PluginId = `${string}:${string}`;
 
 export interface JupyterOptions {
   app?: 'lab' | 'notebook';
-  /** The content of overrides.json. */
-  overrides?: Record<PluginId, object>;
+  /** The content of overrides.json; a string is written as it is. */
+  overrides?: Record<PluginId, object> | string;
   /** The user's settings files; a string is written as it is. */
   userSettings?: Record<PluginId, object | string>;
   args?: string[];
@@ -86,7 +86,9 @@ export class Jupyter {
     const home = new Files(this.home);
     home.write(
       'settings/overrides.json',
-      JSON.stringify({ ...NO_NEWS, ...options.overrides })
+      typeof options.overrides === 'string'
+        ? options.overrides
+        : JSON.stringify({ ...NO_NEWS, ...options.overrides })
     );
     home.write('data/kernels/bash/kernel.json', JSON.stringify(BASH_KERNEL));
     for (const [id, values] of Object.entries(options.userSettings ?? {})) {
