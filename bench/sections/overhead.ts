@@ -24,6 +24,15 @@ const TIMERS: Record<string, Timer> = {
       );
       return performance.now() - start;
     }),
+  inTurn: notebook =>
+    notebook.evaluate(async ({ model, sessionContext }) => {
+      const start = performance.now();
+      for (const { source } of model.sharedModel.cells) {
+        await sessionContext.session.kernel.requestExecute({ code: source })
+          .done;
+      }
+      return performance.now() - start;
+    }),
   jupyterLab: notebook =>
     notebook.evaluate(async () => {
       const start = performance.now();
@@ -44,6 +53,7 @@ export async function overhead(
     [
       'Cells',
       'Bare kernel',
+      'Bare, in turn',
       'Run All Cells',
       'run_cell, open',
       'run_cell, closed'
@@ -79,7 +89,7 @@ async function row(
     bare.toFixed(1),
     ...others.map(
       (ms, index) =>
-        `${ms.toFixed(1)} (${ratio(ms / bare, index ? TARGET : Infinity)})`
+        `${ms.toFixed(1)} (${ratio(ms / bare, index > 1 ? TARGET : Infinity)})`
     )
   ];
 }

@@ -4,7 +4,6 @@ import { delay, unlessAborted } from '../core/async';
 import { ToolError } from '../core/errors';
 import { kernelError } from './kernelErrors';
 import type { IRequest } from './requests';
-import { sendTogether } from './sendTogether';
 import type { WatchedKernel } from './watchedKernel';
 
 /** A restart or shutdown begins with an interrupt; its own cue follows. */
@@ -44,7 +43,12 @@ export interface IStepState {
   ran?: boolean;
 }
 
-/** The one runner: sends steps in order, and stops at the first failure. */
+/**
+ * The one runner: sends each step once the one before it has succeeded.
+ *
+ * Queueing them in the kernel would be quicker. But after a failure it drops
+ * only the requests that it holds just then, and runs any that come later.
+ */
 export class Run {
   /**
    * `stopOnError`: an earlier cell's error drops this run, as the kernel would.
@@ -107,22 +111,21 @@ export class Run {
       await unlessAborted(turn, life);
       this.freshKernel = health.fresh;
       health.fresh = false;
-      for (let next = 0; next < this.states.length && !this.failure;) {
+      for (const state of this.states) {
         await this.catchUp();
         life.throwIfAborted();
         if (this._stopOnError && requests.failures !== failures) {
           throw dropped();
         }
-        const batch = this.states.slice(next, (next += kernel.batchSize));
-        const refusal = sendTogether(() => this._send(batch, kernel));
-        if (next >= this.states.length) {
+        this._send(state, kernel);
+        if (state === this.states.at(-1)) {
           release();
         }
-        for (const state of batch.filter(({ sent }) => sent)) {
+        if (state.sent) {
           await this._settle(state, kernel, life);
         }
-        if (refusal) {
-          this._fail(refusal.error, refusal.state);
+        if (this.failure) {
+          return;
         }
       }
     } finally {
@@ -130,23 +133,15 @@ export class Run {
     }
   }
 
-  private _send(
-    batch: IStepState[],
-    kernel: WatchedKernel
-  ): { error: unknown; state: IStepState } | undefined {
-    for (const state of batch) {
-      const previous = kernel.requests.lastSent;
-      try {
-        state.sent = state.step.send(kernel);
-      } catch (error) {
-        return { error, state };
-      }
-      // Settled in order, so a later rejection must not count as unhandled.
-      state.sent.outcome.catch(() => undefined);
-      const request = kernel.requests.lastSent;
-      state.request = request === previous ? undefined : request;
+  private _send(state: IStepState, kernel: WatchedKernel): void {
+    const previous = kernel.requests.lastSent;
+    try {
+      state.sent = state.step.send(kernel);
+    } catch (error) {
+      return this._fail(error, state);
     }
-    return undefined;
+    const request = kernel.requests.lastSent;
+    state.request = request === previous ? undefined : request;
   }
 
   private async _settle(

@@ -1,3 +1,4 @@
+import type { ILabStatus } from '@jupyterlab/application';
 import type { INotebookCellExecutor } from '@jupyterlab/notebook';
 
 import type { Activity } from '../activity/activity';
@@ -29,7 +30,8 @@ export class Runner {
     private _executor: INotebookCellExecutor,
     private _latest: LatestCopies,
     private _outputs: RunOutputs,
-    private _activity: Activity
+    private _activity: Activity,
+    private _status: ILabStatus | null
   ) {}
 
   runCells(
@@ -70,9 +72,14 @@ export class Runner {
       };
     });
     const run = new Run(steps, true, refresh);
+    // The tab's icon would otherwise flip twice a cell, which takes longer than a quick one.
+    const busy = shown && cells.length > 1 && this._status?.setBusy();
     const finished = run
       .execute(connect, () => shown && call.awaitUser())
       .then(async () => {
+        if (busy) {
+          busy.dispose();
+        }
         const stored = (await writer?.close()) ?? { saved: false };
         // The report leaves out a cell that the owner has hidden meanwhile.
         await run.catchUp().catch(() => undefined);

@@ -13,12 +13,6 @@ import { WidgetStates } from './widgetStates';
 const STOP_MS = 3000;
 const LATE_INTERRUPT_MS = 10_000;
 
-/**
- * ipykernel drops the requests that it holds when a cell fails, but runs any
- * that reach it later. This many arrive sooner than the quickest failure ends.
- */
-const SAFE_BATCH = 10;
-
 export interface IWatchOptions extends IHealthOptions {
   locate(nativeCellId: string): ICellAddress | undefined;
 }
@@ -32,19 +26,11 @@ export class WatchedKernel {
     this.requests = new Requests(connection, id => options.locate(id));
     this.health = new Health(connection, this.requests, options);
     this.widgets = new WidgetStates(connection);
-    connection.info.then(
-      ({ implementation }) => {
-        this.batchSize = implementation === 'ipython' ? SAFE_BATCH : 1;
-      },
-      () => undefined
-    );
   }
 
   readonly health: Health;
   readonly requests: Requests;
   readonly widgets: WidgetStates;
-  /** How many cells may be sent at once without one running after a failure. */
-  batchSize = 1;
   /** The runs that are using it or waiting their turn. */
   users = 0;
 

@@ -1,4 +1,4 @@
-import type { JupyterFrontEnd } from '@jupyterlab/application';
+import type { ILabStatus, JupyterFrontEnd } from '@jupyterlab/application';
 import type {
   INotebookCellExecutor,
   INotebookModel
@@ -44,6 +44,7 @@ export interface IPageParts {
   /** Tells apart the Jupyters that share an origin. */
   scope: string;
   showsOneDocument: boolean;
+  status: ILabStatus | null;
   userInput: UserInput;
 }
 
@@ -118,7 +119,8 @@ export function buildPage(parts: IPageParts): IPage {
       parts.executor,
       latest,
       new RunOutputs(notebooks, claims, channel),
-      activity
+      activity,
+      parts.status
     ),
     textFiles: new TextFiles(copies, storage)
   };

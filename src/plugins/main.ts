@@ -2,7 +2,7 @@ import type {
   JupyterFrontEnd,
   JupyterFrontEndPlugin
 } from '@jupyterlab/application';
-import { ILabShell } from '@jupyterlab/application';
+import { ILabShell, ILabStatus } from '@jupyterlab/application';
 import { PageConfig } from '@jupyterlab/coreutils';
 import {
   IDocumentManager,
@@ -43,7 +43,7 @@ export const mainPlugin: JupyterFrontEndPlugin<IWebMCPServices> = {
   provides: IWebMCPServices,
   requires: [IDocumentManager, IDocumentWidgetOpener, INotebookCellExecutor],
   // One settings file that does not parse takes the whole registry down.
-  optional: [ISettingRegistry, ILabShell],
+  optional: [ISettingRegistry, ILabShell, ILabStatus],
   activate
 };
 
@@ -61,7 +61,8 @@ function activate(
   opener: IDocumentWidgetOpener,
   executor: INotebookCellExecutor,
   settingRegistry: ISettingRegistry | null,
-  labShell: ILabShell | null
+  labShell: ILabShell | null,
+  status: ILabStatus | null
 ): IWebMCPServices {
   setServerToken(app.serviceManager.serverSettings.token);
   const scope = new URL(PageConfig.getBaseUrl(), location.href).pathname;
@@ -84,6 +85,7 @@ function activate(
     executor,
     scope,
     showsOneDocument: !labShell,
+    status,
     userInput
   });
   serveSearches(page);
