@@ -13,11 +13,12 @@ export class StatusItem extends Widget {
     this._state = this._addButton(COMMANDS.showTools);
     this._waiting = this._addButton(COMMANDS.showPanel);
     this._waiting.dataset.level = 'waiting';
-    _ui.changed.connect(() => this.update());
-    this.update();
+    // Not by `update`, which the status bar also calls while nothing changes.
+    _ui.changed.connect(() => this._draw());
+    this._draw();
   }
 
-  protected override onUpdateRequest(): void {
+  private _draw(): void {
     const { activity, trans } = this._ui;
     const notices = noticesOf(this._ui);
     const connection = connectionNotice(this._ui) ?? [];
