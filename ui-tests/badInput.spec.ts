@@ -157,7 +157,7 @@ test('arguments with two meanings, or none, are refused', async ({
     ['run_cell', { cellId, content: 'no hash' }],
     ['run_cell', { find: 'x', replace: 'y' }],
     ['run_cell', { cellId, find: 'x' }],
-    ['run_cell', { all: true, edits: [{ content: 'x' }] }],
+    ['run_cell', { cellId, edits: [{ content: 'x' }] }],
     ['run_cell', { edits: [{ cellId }] }],
     ['run_cell', { edits: [{ find: 'x', replace: 'y' }] }],
     ['read_notebook', { asText: true, search: 'x' }],

@@ -61,6 +61,35 @@ for (const place of ['open', 'closed']) {
   });
 }
 
+test('edits go with a choice of other cells to run, and a wrong choice writes nothing', async ({
+  lab,
+  files
+}) => {
+  const notebookPath = files.writeNotebook('a.ipynb', [
+    'n = 6',
+    'n * 1',
+    'unrun'
+  ]);
+  const run = (args: object) =>
+    lab.settle(lab.call('run_cell', { notebookPath, ...args }));
+  const edits = [
+    { cellId: 'c1', find: '1', replace: '7' },
+    { cellId: 'c2', find: 'unrun', replace: 'n' }
+  ];
+  expect((await run({ edits, cellIds: ['c0', 'c9'] })).code).toBe('NOT_FOUND');
+  expect(await run({ edits, cellIds: ['c0', 'c1'] })).toMatchObject({
+    cells: [{ id: 'c0' }, { id: 'c1', output: '42' }],
+    writtenOnly: [{ id: 'c2' }]
+  });
+  const { cells } = await run({ edits: [{ content: 'n + 1' }], all: true });
+  expect(cells.map((cell: any) => cell.output)).toEqual([
+    undefined,
+    '42',
+    '6',
+    '7'
+  ]);
+});
+
 test('a run whose save meets a newer file gives its output, and overwrites nothing', async ({
   lab,
   files

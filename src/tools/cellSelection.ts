@@ -5,21 +5,22 @@ import { assertWritable, findCell, visibleCells } from '../documents/notebook';
 import { cellSubject } from '../documents/planEdits';
 
 export interface ISelection {
-  /** A cell with a hash runs only if its text still has that hash. */
-  named?: { cellId: string; sourceHash?: string }[];
-  /** Without `named`, all cells from this one on. */
+  cellIds?: string[];
+  /** Without `cellIds`, all cells from this one on. */
   fromCellId?: string;
   skipCellIds?: string[];
+  /** By cell id: the run goes ahead only if each text still has its hash. */
+  hashes?: Map<string, string>;
 }
 
 /** The cells that a run is of. Throws unless every one of them may run. */
 export function select(
   notebook: INotebook,
-  { named, fromCellId, skipCellIds = [] }: ISelection
+  { cellIds, fromCellId, skipCellIds = [], hashes }: ISelection
 ): { cells: IIndexedCell[]; hiddenCellCount?: number } {
   assertWritable(notebook);
   const find = (id: string): IIndexedCell => findCell(notebook, id);
-  let cells = named?.map(({ cellId }) => find(cellId));
+  let cells = cellIds?.map(find);
   let hiddenCellCount: number | undefined;
   if (!cells) {
     const start = fromCellId === undefined ? 0 : find(fromCellId).index;
@@ -39,14 +40,12 @@ export function select(
   try {
     cells.forEach(({ cell }) => assertWritable(notebook, cell));
   } catch (error) {
-    const hint = named ? '' : ' skipCellIds leaves it out.';
+    const hint = cellIds ? '' : ' skipCellIds leaves it out.';
     throw new ToolError('READ_ONLY', `Nothing ran. ${messageOf(error)}${hint}`);
   }
-  cells.forEach(({ cell }, position) => {
-    const sourceHash = named?.[position].sourceHash;
-    if (sourceHash !== undefined) {
-      assertSeen(cell.source, sourceHash, cellSubject(notebook, cell));
-    }
+  hashes?.forEach((sourceHash, id) => {
+    const { cell } = find(id);
+    assertSeen(cell.source, sourceHash, cellSubject(notebook, cell));
   });
   return { cells, hiddenCellCount };
 }

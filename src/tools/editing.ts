@@ -57,7 +57,7 @@ export const editCell = defineTool({
   name: 'edit_cell',
   title: 'Edit a cell',
   description:
-    "Change a cell's text (find + replace, or content + sourceHash), type, tags or place, without running it. To change and run in one call, use run_cell.",
+    "Change a cell's text (find + replace, or content + sourceHash), type, tags or place, without running it. To change and run in one call, use run_cell. For many cells, execute_command has edit-notebook.",
   effect: 'consequential',
   standsFor: ['set-cell-content'],
   arguments: { notebookPath: path, ...alteration },

@@ -11,7 +11,7 @@ export const readNotebook = defineTool({
   name: 'read_notebook',
   title: 'Read a notebook',
   description:
-    'Read cells with their ids, hashes and output previews, unsaved edits included. The notebook need not be open. A large one gives an outline unless you pass start or search; next is the start of the next page. To read a lot, asText costs a third less.',
+    'Read cells with their ids, hashes and output previews, unsaved edits included. The notebook need not be open. A large one gives an outline unless you pass start, search or asText; next is the start of the next page. Use asText to read a lot that you will not edit.',
   effect: 'read',
   standsFor: ['get-notebook-info', 'get-notebook-content'],
   arguments: {

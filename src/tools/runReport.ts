@@ -18,7 +18,7 @@ const CELL_OUTPUT_LENGTH = 6000;
 const SHARED_OUTPUT_LENGTH = 1500;
 const PENDING_OUTPUT_LENGTH = 3000;
 const ERROR_VALUE_LENGTH = 1000;
-const NEW_KERNEL = 'The kernel is new: no earlier variables exist.';
+const NEW_KERNEL = 'This ran in a new kernel, with no earlier variables.';
 
 /** What an agent is told of a run, while it goes on and when it is over. */
 export class RunReport {
@@ -84,7 +84,7 @@ export class RunReport {
    * The result of a run of cells. Throws its failure. Cells that the call has
    * `written` need their ids and hashes, even if they did not run.
    */
-  ofCells(extra: Fields, written: boolean): Fields {
+  ofCells(extra: Fields, written: ReadonlySet<string>): Fields {
     this._presenter.recheckLevels();
     const { states, failure } = this._run;
     const failed = failure?.state?.ran ? failure.state : undefined;
@@ -100,7 +100,10 @@ export class RunReport {
       skippedCount:
         skipped.length > listedSkips.length ? skipped.length : undefined
     };
-    const listed = (written ? states : ran).filter(state => this._shows(state));
+    const listed = states.filter(
+      state =>
+        (state.ran || written.has(state.step.cellId!)) && this._shows(state)
+    );
     return this._conclude({
       ...lead,
       ...this._cells(listed, failed),
