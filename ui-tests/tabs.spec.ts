@@ -1,5 +1,8 @@
 import {
   expect,
+  launchBrowser,
+  newContext,
+  openApp,
   openNotebook,
   sourcesOf,
   test,
@@ -197,4 +200,33 @@ test('of two tabs with one notebook, the one with unsaved work holds it', async 
     });
     await expect(opened.cell(0).locator('.jp-OutputArea')).toContainText('end');
   });
+});
+
+test('a page that is kept for the Back button holds no document', async ({
+  files,
+  jupyter
+}) => {
+  const browser = await launchBrowser({
+    ignoreDefaultArgs: ['--disable-back-forward-cache']
+  });
+  try {
+    const filePath = files.write('a.txt', 'x');
+    const app = await openApp(
+      await newContext(browser),
+      jupyter.pageUrl(`edit/${filePath}`)
+    );
+    await app.ok('read_file', { filePath });
+    await app.page.goto(jupyter.pageUrl('tree'));
+    await app.ready();
+    expect((await app.ok('get_context')).documents).toEqual([]);
+    await app.ok('write_file', { filePath, find: 'x', replace: 'y' });
+
+    await app.page.evaluate(() => history.back());
+    const other = await openApp(app.page.context(), jupyter.pageUrl('tree'));
+    await expect
+      .poll(async () => (await other.ok('get_context')).documents)
+      .toMatchObject([{ path: filePath, otherTab: true }]);
+  } finally {
+    await browser.close();
+  }
 });

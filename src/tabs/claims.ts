@@ -27,27 +27,30 @@ export class Claims {
   constructor(scope: string) {
     this._prefix = `jupyter-webmcp ${scope} `;
     this.hold({ kind: 'tab', key: '' });
+    // A page that the browser keeps for its Back button would keep its locks.
+    window.addEventListener('pagehide', () =>
+      this._own.forEach(released => released.resolve())
+    );
+    window.addEventListener('pageshow', ({ persisted }) => {
+      if (persisted) {
+        [...this._own.keys()].forEach(claim => this._lock(claim));
+      }
+    });
   }
 
   /** Holds a claim until the returned function is called. */
   hold(claim: Omit<IClaim, 'tab'>): () => void {
-    const released = new PromiseDelegate<void>();
     const own = { tab: tabId, ...claim };
-    this._own.add(own);
-    void this._locks?.request(
-      this._name(own),
-      { mode: 'shared' },
-      () => released.promise
-    );
+    this._lock(own);
     return () => {
+      this._own.get(own)?.resolve();
       this._own.delete(own);
-      released.resolve();
     };
   }
 
   async all(): Promise<IClaim[]> {
     if (!this._locks) {
-      return [...this._own];
+      return [...this._own.keys()];
     }
     const { held = [] } = await this._locks.query();
     return held
@@ -85,12 +88,22 @@ export class Claims {
     );
   }
 
+  private _lock(claim: IClaim): void {
+    const released = new PromiseDelegate<void>();
+    this._own.set(claim, released);
+    void this._locks?.request(
+      this._name(claim),
+      { mode: 'shared' },
+      () => released.promise
+    );
+  }
+
   private _name(claim: IClaim): string {
     return this._prefix + JSON.stringify(claim);
   }
 
   private _locks = navigator.locks as LockManager | undefined;
-  private _own = new Set<IClaim>();
+  private _own = new Map<IClaim, PromiseDelegate<void>>();
   private _prefix: string;
   private _queue = new KeyedQueue();
 }
