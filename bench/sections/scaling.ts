@@ -31,7 +31,7 @@ const STEPS = [
     size: 1000,
     open: true
   },
-  { name: '10 to 100 MB, closed', make: inputOfBytes, size: 1e7, mostRounds: 1 }
+  { name: '10 to 100 MB, closed', make: inputOfBytes, size: 1e7, mostRounds: 3 }
 ];
 
 /** How each tool's time grows when its input grows ten times. */
@@ -47,7 +47,12 @@ export async function scaling(
     const pair = [];
     for (const input of [make(size, seed), make(size * 10, seed)]) {
       progress(name);
-      const plan = { cases: CASES, input, open, rounds: mostRounds };
+      const plan = {
+        cases: CASES,
+        input,
+        open,
+        rounds: Math.min(rounds, mostRounds)
+      };
       const costs = await measureTools(way, plan);
       pair.push(open ? costs : await withFirstRead(costs, way, input));
     }
