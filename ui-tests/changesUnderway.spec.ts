@@ -1,5 +1,6 @@
 import {
   expect,
+  hasPrinted,
   openNotebook,
   startRun,
   streamOutput,
@@ -93,6 +94,29 @@ test("an interrupt has worked although the user's next cell keeps the kernel bus
   );
   files.write('go', '');
   await userRun;
+});
+
+test('an interrupt that no cell fails on still ends the run', async ({
+  lab,
+  files
+}) => {
+  const notebookPath = files.writeNotebook('a.ipynb', [
+    `import signal\nsignal.signal(signal.SIGINT, lambda *_: open("go", "w").close())\nprint("deaf", flush=True)\n${waitForFile('go')}`,
+    'open("ran", "w")'
+  ]);
+  await openNotebook(lab, notebookPath, { kernel: true });
+  const pending = await startRun(
+    lab,
+    'run_cell',
+    { notebookPath, all: true },
+    hasPrinted
+  );
+  await lab.command('notebook:interrupt-kernel');
+  expect(await lab.settle(pending)).toMatchObject({
+    code: 'ABORTED',
+    skipped: ['c1']
+  });
+  expect(files.exists('ran')).toBe(false);
 });
 
 test('an outline does not count as having shown a cell', async ({

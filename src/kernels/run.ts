@@ -111,11 +111,19 @@ export class Run {
       await unlessAborted(turn, life);
       this.freshKernel = health.fresh;
       health.fresh = false;
+      const { interrupts } = kernel;
       for (const state of this.states) {
         await this.catchUp();
         life.throwIfAborted();
         if (this._stopOnError && requests.failures !== failures) {
           throw dropped();
+        }
+        // A kernel ignores an interrupt that comes between two cells.
+        if (this._stopOnError && kernel.interrupts !== interrupts) {
+          throw new ToolError(
+            'ABORTED',
+            'The kernel was interrupted, so the remaining cells did not run.'
+          );
         }
         this._send(state, kernel);
         if (state === this.states.at(-1)) {

@@ -26,11 +26,20 @@ export class WatchedKernel {
     this.requests = new Requests(connection, id => options.locate(id));
     this.health = new Health(connection, this.requests, options);
     this.widgets = new WidgetStates(connection);
+    // An interrupt is an HTTP request, of which the connection gives no signal.
+    const interrupt = connection.interrupt.bind(connection);
+    connection.interrupt = (): Promise<void> => {
+      this.interrupts++;
+      this._interruptedAt = Date.now();
+      return interrupt();
+    };
   }
 
   readonly health: Health;
   readonly requests: Requests;
   readonly widgets: WidgetStates;
+  /** How many this page has sent, for agents or for the user. */
+  interrupts = 0;
   /** The runs that are using it or waiting their turn. */
   users = 0;
 
@@ -45,14 +54,13 @@ export class WatchedKernel {
   /** Resolves with whether the kernel stopped. */
   async interrupt(): Promise<boolean> {
     const [running] = this.requests.open;
-    this._interruptedAt = Date.now();
     await this.connection.interrupt().catch(couldNotBe('interrupted'));
     const answer = this.connection.requestKernelInfo().catch(() => undefined);
     // The kernel may have gone on to the user's next cell, and so not answer.
     return !!((await within(answer, STOP_MS)) ?? running?.status);
   }
 
-  /** Whether `interrupt` explains a KeyboardInterrupt. It explains only one. */
+  /** Whether this page's interrupt explains a KeyboardInterrupt. It explains only one. */
   takeInterrupt(): boolean {
     const asked = Date.now() - this._interruptedAt < LATE_INTERRUPT_MS;
     this._interruptedAt = 0;

@@ -35,19 +35,17 @@ export async function reportOn(
     return !!live && accessOf(live, byId.get(id)) === 'none';
   };
   const report = new RunReport(run, presenter, call.budget, isHidden);
-  const refresh = async (): Promise<void> =>
-    notebook && page.latest.refresh(notebook, call.entry.path ?? notebook.path);
-  // While the levels are unknown, so is what may be shown.
-  call.progress = async () => {
-    const known = await within(
-      refresh().then(
-        () => true,
-        () => false
-      ),
-      REFRESH_MS
-    );
-    return known ? report.progress() : {};
+  const refresh = async (): Promise<true> => {
+    if (notebook) {
+      await page.latest.refresh(notebook, call.entry.path ?? notebook.path);
+    }
+    return true;
   };
+  // While the levels are unknown, so is what may be shown.
+  call.progress = async () =>
+    (await within(refresh(), REFRESH_MS).catch(() => false))
+      ? report.progress()
+      : {};
   call.figures = () => report.figures();
   return report;
 }

@@ -41,11 +41,11 @@ export async function runCells(
       id: ids.shorten(id),
       ...hashFields(ids, id, source)
     }));
+  const listed = takeFitting(others, call.budget / 20);
   const fields = {
     hiddenCellCount,
-    writtenOnly: others.length
-      ? takeFitting(others, call.budget / 20)
-      : undefined
+    writtenOnly: listed.length ? listed : undefined,
+    writtenOnlyCount: others.length > listed.length ? others.length : undefined
   };
   const saveIfAsked = async (): Promise<Fields | undefined> =>
     save
