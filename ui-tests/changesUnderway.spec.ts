@@ -38,12 +38,15 @@ test("neither a notebook's hash nor a file's vouches for the user's new text", a
 }) => {
   const notebookPath = files.writeNotebook('a.ipynb', ['1', '2']);
   await lab.ok('read_notebook', { notebookPath });
-  files.writeNotebook('a.ipynb', ['mine', '2']);
+  files.writeNotebook('a.ipynb', [{ source: 'mine', execution_count: 1 }, '2']);
   const { notebookHash } = await lab.ok('read_notebook', {
     notebookPath,
     search: '2'
   });
-  const edits = [{ action: 'delete', cellId: 'c0' }];
+  const edits = [
+    { action: 'clear_outputs' },
+    { action: 'delete', cellId: 'c0' }
+  ];
   expect(
     await lab.call('execute_command', {
       command_id: 'jupyter-webmcp:edit-notebook',

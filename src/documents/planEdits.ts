@@ -18,7 +18,6 @@ import type {
 } from './edits';
 import { moves } from './edits';
 import type { IIndexedCell, INotebookView } from './notebook';
-import { lastSeen } from './sightings';
 import {
   assertWritable,
   findCell,
@@ -26,6 +25,7 @@ import {
   notebookHash,
   visibleCells
 } from './notebook';
+import { lastSeen } from './sightings';
 
 export interface IPlanOptions {
   /** When it is current, it stands in for the hash of every cell. */
@@ -190,8 +190,9 @@ class Planner {
     if (given !== undefined || !this._options.notebookHash) {
       return given;
     }
-    const isEdited = this.draft.changes.some(change => change.id === id);
-    return (!isEdited && lastSeen(this._notebook.ids, id)) || hashText(source);
+    const { cells, ids } = this._notebook;
+    const isRewritten = cells.find(cell => cell.id === id)?.source !== source;
+    return (!isRewritten && lastSeen(ids, id)) || hashText(source);
   }
 
   private _assertFlag(cell: ICell, flag: 'editable' | 'deletable'): void {
