@@ -10,7 +10,9 @@ test('many calls leave the heap, listeners, connections and locks where they beg
   files,
   jupyter
 }) => {
-  test.setTimeout(60_000 + CALLS * 100);
+  test.setTimeout(60_000 + CALLS * 200);
+  // What other tests leave in the heap would hide a leak.
+  await lab.reload();
   const paths = ['open', 'closed'].map(name =>
     files.writeNotebook(`${name}.ipynb`, ['"a"'])
   );
@@ -88,16 +90,26 @@ test('many calls leave the heap, listeners, connections and locks where they beg
     };
   };
 
-  // The log fills up, and the code is loaded and compiled.
   await soak(LIMITS.loggedCalls);
+  const first = await measure();
+  // The log is full by now, but code is still being compiled.
+  await soak(CALLS);
   const before = await measure();
   await soak(CALLS);
   const after = await measure();
-  console.log(`Soak of ${CALLS} calls: ${JSON.stringify({ before, after })}`);
+  console.log(
+    `Soak of ${CALLS} calls: ${JSON.stringify({ first, before, after })}`
+  );
   expect(after).toMatchObject({
-    connections: before.connections,
-    locks: before.locks
+    connections: first.connections,
+    locks: first.locks
   });
-  expect(after.listeners).toBeLessThanOrEqual(before.listeners + 5);
+  // A new page adds some listeners once, at no fixed time. A leak adds them in both halves.
+  expect(
+    Math.min(
+      before.listeners - first.listeners,
+      after.listeners - before.listeners
+    )
+  ).toBeLessThanOrEqual(5);
   expect(after.heap).toBeLessThan(before.heap * 1.05);
 });
