@@ -151,3 +151,28 @@ test("leaving the page warns while a closed notebook's output is unsaved, and a 
     { outputs: [{}] }
   ]);
 });
+
+test("a run does not fail with the server's list of kernels, as that does while one starts", async ({
+  lab,
+  files,
+  jupyter
+}) => {
+  const failList = (times?: number) =>
+    lab.page.route(
+      /\/api\/kernels(\?|$)/,
+      route =>
+        route.fulfill({ status: 500, json: { message: 'Unhandled error' } }),
+      { times }
+    );
+  const { id: kernelId } = await jupyter.api('POST', 'api/kernels', {});
+  await failList(1);
+  expect(
+    await lab.settle(lab.call('run_code', { kernelId, code: '6 * 7' }))
+  ).toMatchObject({ success: true, output: '42' });
+
+  await failList();
+  const notebookPath = files.writeNotebook('a.ipynb', ['6 * 7']);
+  expect(
+    await lab.settle(lab.call('run_cell', { notebookPath, all: true }))
+  ).toMatchObject({ success: true, cells: [{ output: '42' }] });
+});

@@ -116,7 +116,7 @@ export class Kernels {
       return known;
     }
     const { kernels } = this._services;
-    await refreshNow(kernels).catch(couldNotBe('found'));
+    await this.refreshKernels();
     const model = [...kernels.running()].find(each => each.id === id);
     if (!model) {
       throw new ToolError(
@@ -147,17 +147,21 @@ export class Kernels {
     await Promise.all(orphans.map(({ id }) => sessions.shutdown(id)));
   }
 
-  /** Brings the lists of sessions and kernels up to date with the server. */
-  async refresh(): Promise<void> {
-    const { kernels, sessions } = this._services;
-    await Promise.all([sessions, kernels].map(refreshNow)).catch(
-      couldNotBe('found')
-    );
+  /** Brings the list of sessions up to date with the server. */
+  refresh(): Promise<void> {
+    return refreshNow(this._services.sessions).catch(couldNotBe('found'));
   }
 
   /** For results that only mention kernels, and are worth having without. */
   refreshIfPossible(): Promise<void> {
     return this.refresh().catch(() => undefined);
+  }
+
+  /** Brings the list of all kernels up to date. A notebook's kernel is found without it. */
+  refreshKernels(): Promise<void> {
+    const ask = (): Promise<void> => refreshNow(this._services.kernels);
+    // Jupyter Server fails a request for this list that comes just as a kernel starts.
+    return ask().catch(ask).catch(couldNotBe('found'));
   }
 
   sessionAt(path: string): Session.IModel | undefined {

@@ -1,9 +1,9 @@
+import { within } from '../core/async';
 import type { Fields } from '../core/errors';
 import { accessOf } from '../documents/notebook';
 import type { OpenDocument } from '../documents/openDocument';
 import type { IPolicy } from '../guardrails/policy';
 import { tabId } from '../tabs/tabId';
-import { within } from '../core/async';
 import type { IPage } from './page';
 import { defineTool } from './tool';
 
@@ -23,10 +23,13 @@ export const getContext = defineTool({
   async handler(_args, { policy, longestWait }, page) {
     const { name, version, showsOneDocument } = page.app;
     const refreshed = page.kernels.refreshIfPossible();
-    // A visible tab's command refreshes the list itself.
-    const listing = (document.hidden ? refreshed : Promise.resolve()).then(() =>
-      page.ai.listKernels()
-    );
+    const listing = (async () => {
+      // A visible tab's command refreshes the list itself.
+      if (document.hidden) {
+        await page.kernels.refreshKernels().catch(() => undefined);
+      }
+      return page.ai.listKernels();
+    })();
     const [kernels, specs, claims] = await Promise.all([
       within(listing, KERNELS_MS),
       within(page.ai.listKernelSpecs(), KERNELS_MS),

@@ -1,4 +1,4 @@
-import type { BrowserContext } from '@playwright/test';
+import type { BrowserContext, Request } from '@playwright/test';
 import { rmSync } from 'node:fs';
 import { openApp, SETTINGS_PLUGIN, type App } from './app';
 import { VIEWPORT } from './browser';
@@ -9,11 +9,20 @@ export class SharedLab {
   private app?: App;
   private navigated = false;
   private serverStarts = 0;
+  private readonly kernelStarts = new Set<Request>();
 
   constructor(
     private readonly context: BrowserContext,
     private readonly jupyter: Jupyter
-  ) {}
+  ) {
+    context.on('request', request => {
+      if (
+        request.method() !== 'GET' &&
+        /api\/(sessions|kernels)/.test(request.url())
+      )
+        this.kernelStarts.add(request);
+    });
+  }
 
   async take(): Promise<App> {
     await this.jupyter.start();
@@ -41,6 +50,11 @@ export class SharedLab {
         ? resetPage(this.app)
         : this.discard(this.app));
     }
+    // A kernel that is still starting would outlive the test, or fail the server's list.
+    await Promise.allSettled(
+      [...this.kernelStarts].map(request => request.response())
+    );
+    this.kernelStarts.clear();
     await this.shutDown('sessions', 'id');
     await this.shutDown('kernels', 'id');
     await this.shutDown('terminals', 'name');
