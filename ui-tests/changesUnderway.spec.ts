@@ -63,6 +63,42 @@ test("neither a notebook's hash nor a file's vouches for the user's new text", a
   expect((await write('two', 'three')).sourceHash).toBeUndefined();
 });
 
+test("a file's hash does not vouch for new text after a rename either", async ({
+  lab,
+  files
+}) => {
+  const oldPath = files.write('a.txt', 'one');
+  await lab.ok('read_file', { filePath: oldPath });
+  await lab.ok('execute_command', {
+    command_id: 'jupyterlab-ai-commands:rename-file',
+    args: { oldPath, newPath: files.path('b.txt') }
+  });
+  const filePath = files.write('b.txt', 'one, and mine');
+  expect(
+    await lab.ok('write_file', { filePath, find: 'one', replace: 'two' })
+  ).not.toHaveProperty('sourceHash');
+});
+
+test('a queued cell that the user changes does not run, and its new text is given', async ({
+  lab,
+  files
+}) => {
+  const notebookPath = files.writeNotebook('a.ipynb', [
+    waitForFile('go'),
+    'open("ran", "w")'
+  ]);
+  const notebook = await openNotebook(lab, notebookPath, { kernel: true });
+  const pending = await startRun(lab, 'run_cell', { notebookPath, all: true });
+  await notebook.edit(1, ' # mine');
+  files.write('go', '');
+  expect(await lab.settle(pending)).toMatchObject({
+    code: 'STALE_CELL',
+    source: 'open("ran", "w") # mine',
+    skipped: ['c1']
+  });
+  expect(files.exists('ran')).toBe(false);
+});
+
 test('a run follows the renaming of its folder', async ({ lab, files }) => {
   const notebookPath = files.writeNotebook('old/a.ipynb', [
     `${waitForFile('go')}\nprint(42)`

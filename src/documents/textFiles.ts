@@ -1,7 +1,7 @@
 import type { YFile } from '@jupyter/ydoc';
 
 import { invalid, ToolError } from '../core/errors';
-import { isNotebookPath } from '../core/paths';
+import { isNotebookPath, moveKeys } from '../core/paths';
 import { smallestSplice } from '../core/text';
 import type { ITextChange } from '../core/textChange';
 import { changeText } from '../core/textChange';
@@ -18,6 +18,9 @@ export class TextFiles {
     private _copies: LiveCopies,
     private _storage: Storage
   ) {}
+
+  /** For each file, the hash of the text that agents last saw. */
+  readonly seen = new Map<string, string>();
 
   async read(path: string, mayLag = false): Promise<string> {
     const form = await this._copies.read(path, {
@@ -60,6 +63,10 @@ export class TextFiles {
         return [value.text, stored.value.text];
       }
     });
+  }
+
+  rename(oldPath: string, newPath: string): void {
+    moveKeys(this.seen, oldPath, newPath);
   }
 
   private async _load(path: string): Promise<IStored<ITextForm>> {

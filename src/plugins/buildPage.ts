@@ -61,6 +61,7 @@ export function buildPage(parts: IPageParts): IPage {
   });
   const copies = new LiveCopies(open, rooms, claims);
   const notebooks = new Notebooks(copies, storage, parts.scope);
+  const textFiles = new TextFiles(copies, storage);
   const latest = new LatestCopies(notebooks, claims, channel);
   const connections = new Connections(serviceManager, isLite);
   const kernels = new Kernels(serviceManager, connections, activity);
@@ -89,6 +90,7 @@ export function buildPage(parts: IPageParts): IPage {
     (_, { type, oldValue, newValue }) => {
       if (type === 'rename' && oldValue?.path && newValue?.path) {
         notebooks.rename(oldValue.path, newValue.path);
+        textFiles.rename(oldValue.path, newValue.path);
         activity.rename(oldValue.path, newValue.path);
       }
     }
@@ -122,7 +124,7 @@ export function buildPage(parts: IPageParts): IPage {
       activity,
       parts.status
     ),
-    textFiles: new TextFiles(copies, storage)
+    textFiles
   };
 }
 

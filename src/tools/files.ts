@@ -15,9 +15,6 @@ import {
 } from './arguments';
 import { defineTool } from './tool';
 
-/** For each file, the hash of the text that agents last saw. */
-const sightings = new Map<string, string>();
-
 export const readFile = defineTool({
   name: 'read_file',
   title: 'Read a file',
@@ -56,7 +53,7 @@ export const readFile = defineTool({
     const whole = start === 0 && end === shown.length;
     const sourceHash = end === shown.length ? hashText(source) : undefined;
     if (sourceHash) {
-      sightings.set(filePath, sourceHash);
+      textFiles.seen.set(filePath, sourceHash);
     }
     return {
       content: shown.slice(start, end),
@@ -82,15 +79,15 @@ export const writeFile = defineTool({
       throw invalid('Give content with sourceHash, or find with replace.');
     }
     const [before, after] = await textFiles.write(filePath, change);
-    const seen = change.sourceHash ?? sightings.get(filePath);
-    if (seen !== undefined && seen !== hashText(before)) {
+    const seen = textFiles.seen.get(filePath);
+    if (!change.sourceHash && seen && seen !== hashText(before)) {
       // A hash would let the agent replace the text that it has not seen.
       const note =
         'Someone else has changed the file since you read it; read_file gives its sourceHash.';
       return { note, saved: true };
     }
     const sourceHash = hashText(after);
-    sightings.set(filePath, sourceHash);
+    textFiles.seen.set(filePath, sourceHash);
     return { sourceHash, saved: true };
   }
 });
@@ -105,12 +102,12 @@ export const createFile = defineTool({
     fileName: described(path, 'A name or path.'),
     content: optional(text)
   },
-  async handler({ fileName, content = '' }, call, { creator }) {
+  async handler({ fileName, content = '' }, call, { creator, textFiles }) {
     assertNotNotebook(fileName);
     await creator.create(fileName, textPayload(content));
     call.entry.path = fileName;
     const sourceHash = hashText(textForm(content).text);
-    sightings.set(fileName, sourceHash);
+    textFiles.seen.set(fileName, sourceHash);
     return { filePath: fileName, sourceHash, saved: true };
   }
 });
