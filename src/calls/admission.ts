@@ -53,7 +53,7 @@ export function admit(policy: IPolicy, tool: ITool, input: unknown): IAdmitted {
     );
   }
   const args = tool.arguments.parse(input);
-  assertToolAllowed(policy, tool, args);
+  assertOtherJobsAllowed(policy, tool, args);
   const command = tool.delegatesTo?.(args);
   const own = command && toolOfCommand(command.id);
   if (!command || !own) {
@@ -65,13 +65,12 @@ export function admit(policy: IPolicy, tool: ITool, input: unknown): IAdmitted {
   return admit(policy, own, command.args);
 }
 
-/** Throws `BLOCKED` if the tool, or another whose job this call does, is forbidden. */
-export function assertToolAllowed(
+/** Throws `BLOCKED` if the call also does the job of a tool that is forbidden. */
+export function assertOtherJobsAllowed(
   policy: IPolicy,
   tool: ITool,
   args: Fields
 ): void {
-  assertActionAllowed(policy, tool);
   for (const name of tool.alsoDoes?.(args) ?? []) {
     if (name) {
       assertActionAllowed(policy, toolNamed(name, TOOLS));

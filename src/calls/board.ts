@@ -1,11 +1,11 @@
 import type { Fields } from '../core/errors';
-import { commandOf } from '../guardrails/actions';
+import { assertActionAllowed, commandOf } from '../guardrails/actions';
 import { assertCommandListed } from '../guardrails/commands';
 import type { IPolicy } from '../guardrails/policy';
 import { passes } from '../guardrails/policy';
 import { TOOLS } from '../tools';
 import type { ICallBoard } from '../tools/page';
-import { assertToolAllowed } from './admission';
+import { assertOtherJobsAllowed } from './admission';
 import type { CallTable } from './callTable';
 import type { Dialogs } from './dialogs';
 import type { Router } from './router';
@@ -44,7 +44,8 @@ export class CallBoard implements ICallBoard {
       tool =>
         tool.optional &&
         passes(() => {
-          assertToolAllowed(policy, tool, {});
+          assertActionAllowed(policy, tool);
+          assertOtherJobsAllowed(policy, tool, {});
           assertCommandListed(policy, commandOf(tool.name));
         })
     ).map(tool => commandOf(tool.name));

@@ -11,7 +11,7 @@ import { outline } from '../render/outline';
 import type { CellPresenter } from './cellPresenter';
 import type { ILineMatch } from './matching';
 import { matchingLines, textMatcher } from './matching';
-import { shortenOutput, takeFitting } from './paging';
+import { pageOf, shortenOutput, takeFitting } from './paging';
 
 const PREVIEW_LENGTH = 300;
 const FULL_OUTPUT_LENGTH = 8000;
@@ -56,35 +56,41 @@ export function readCells(
     hiddenCellCount:
       Math.min(end, cellCount) - start - range.length || undefined
   };
-  const present = presenterOf(request, range, presenter);
+  const page = pageOf(
+    presented(range, presenterOf(request, range, presenter)),
+    search === undefined ? budget : Math.min(budget, SEARCH_BYTES),
+    // The quotes around a cell's text stand for the line end after it.
+    asText ? fields => jsonBytes(cellText(fields)) : undefined
+  );
+  const cells = page.taken;
+  const next = page.next?.index;
   const isFirstRead =
     !asText && (request.start ?? request.end ?? search) === undefined;
-  const mostTokens =
-    isFirstRead && request.detail !== 'full' ? FIRST_READ_TOKENS : undefined;
-  const room = search === undefined ? budget : Math.min(budget, SEARCH_BYTES);
-  const cells: Fields[] = [];
-  let [bytes, tokens] = [0, 0];
-  let next: number | undefined;
-  for (const found of range) {
-    const fields = present(found);
-    if (fields) {
-      // The quotes around a cell's text stand for the line end after it.
-      bytes += asText ? jsonBytes(cellText(fields)) : jsonBytes(fields) + 1;
-      tokens += mostTokens ? estimateTokens(JSON.stringify(fields)) : 0;
-      if ((bytes > room && cells.length) || tokens > (mostTokens ?? 0)) {
-        next = found.index;
-        break;
-      }
-      cells.push(fields);
-    }
-  }
-  if (isFirstRead && next !== undefined) {
+  if (isFirstRead && (page.next || isTooWordy(cells, request))) {
     return { ...summary, ...presentOutline(range, presenter, budget) };
   }
   noteRead(notebook.ids, cells);
   return asText
     ? { ...summary, text: cells.map(cellText).join('\n'), next }
     : { ...summary, cells, next };
+}
+
+/** Lazily, so that a page costs no more in a long notebook. */
+function* presented(
+  range: IIndexedCell[],
+  present: (found: IIndexedCell) => Fields | undefined
+): Iterable<Fields> {
+  for (const found of range) {
+    const fields = present(found);
+    if (fields) {
+      yield fields;
+    }
+  }
+}
+
+function isTooWordy(cells: Fields[], { detail }: IReadRequest): boolean {
+  const text = cells.map(fields => JSON.stringify(fields)).join('');
+  return detail !== 'full' && estimateTokens(text) > FIRST_READ_TOKENS;
 }
 
 /** Gives a cell's fields, or nothing if the search leaves the cell out. */

@@ -1,17 +1,25 @@
 import { headAndTail, jsonBytes, largestFitting } from '../core/text';
 
-/** The first items that fit in `budget` bytes; always at least one. */
-export function takeFitting<T>(items: Iterable<T>, budget: number): T[] {
+/** The first items that fit in `budget` bytes, at least one, and the item after them. */
+export function pageOf<T>(
+  items: Iterable<T>,
+  budget: number,
+  sizeOf = (item: T): number => jsonBytes(item) + 1
+): { taken: T[]; next?: T } {
   const taken: T[] = [];
   let bytes = 0;
   for (const item of items) {
-    bytes += jsonBytes(item) + 1;
+    bytes += sizeOf(item);
     if (bytes > budget && taken.length) {
-      break;
+      return { taken, next: item };
     }
     taken.push(item);
   }
-  return taken;
+  return { taken };
+}
+
+export function takeFitting<T>(items: Iterable<T>, budget: number): T[] {
+  return pageOf(items, budget).taken;
 }
 
 /**

@@ -1,6 +1,5 @@
 import * as z from 'zod/mini';
 
-import { sourceOf } from '../activity/change';
 import { invalid } from '../core/errors';
 import { hashText } from '../core/text';
 import type { ITextChange } from '../core/textChange';
@@ -13,6 +12,7 @@ import type { ISelection } from './cellSelection';
 import { select } from './cellSelection';
 import { runCells } from './runCells';
 import { defineTool } from './tool';
+import { writtenSources } from './writtenCells';
 
 /** A cell to write before it runs; one with no id is appended. */
 interface IWriting extends ITextChange {
@@ -92,9 +92,7 @@ export const runCell = defineTool({
     noteWritten(notebook.ids, changes, hash => given.has(hash));
     // Only the text that was written, and accepted, may run.
     const hashes = new Map(
-      changes.flatMap(({ id, after }) =>
-        after ? [[id, hashText(sourceOf(after.cell))]] : []
-      )
+      [...writtenSources(changes)].map(([id, source]) => [id, hashText(source)])
     );
     const written = new Set(hashes.keys());
     const selection = { ...(picks ? args : { cellIds: [...written] }), hashes };

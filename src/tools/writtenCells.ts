@@ -5,6 +5,17 @@ import type { INotebookView } from '../documents/notebook';
 import { hashFields, noteWritten } from '../documents/sightings';
 import { takeFitting } from './paging';
 
+/** The last text that `changes` gave each cell, in the order of writing. */
+export function writtenSources(
+  changes: readonly IChange[]
+): Map<string, string> {
+  return new Map(
+    changes.flatMap(({ id, after }) =>
+      after ? [[id, sourceOf(after.cell)]] : []
+    )
+  );
+}
+
 /**
  * The index, id and hash of each cell that `changes` left in the notebook.
  * `vouchesFor` says whether the call showed that it knew the text with a hash.
@@ -17,16 +28,12 @@ export function writtenCells(
 ): { cells: Fields[]; note?: string } {
   const { ids } = notebook;
   noteWritten(ids, changes, vouchesFor);
-  const last = new Map(changes.map(({ id, after }) => [id, after]));
+  const sources = writtenSources(changes);
   const all = notebook.cells.flatMap(({ id }, index) => {
-    const after = last.get(id);
-    return after
-      ? {
-          index,
-          id: ids.shorten(id),
-          ...hashFields(ids, id, sourceOf(after.cell))
-        }
-      : [];
+    const source = sources.get(id);
+    return source === undefined
+      ? []
+      : { index, id: ids.shorten(id), ...hashFields(ids, id, source) };
   });
   const cells = takeFitting(all, budget);
   const more = all.length - cells.length;

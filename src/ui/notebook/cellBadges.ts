@@ -5,8 +5,8 @@ import type { Access } from '../../guardrails/access';
 import { describeMark, showMark } from '../changes/markDialog';
 import type { IUi } from '../context';
 import { COMMANDS } from '../context';
-import { setText } from '../redraw';
 import { agentIcon } from '../icons';
+import { setText } from '../redraw';
 import { AccessSign } from './accessSign';
 
 interface ICellState {
