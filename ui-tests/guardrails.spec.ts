@@ -86,6 +86,17 @@ test('a disabled tool is gone at once, and no other tool or command does its job
     'write_file'
   );
 
+  const listed = async (query: string) =>
+    (await lab.ok('list_all_commands', { query })).commands.map(
+      (command: Result) => command.id
+    );
+  expect(await listed('run_all')).toContain('jupyter-webmcp:run-all');
+  await lab.setSettings({ disabledTools: ['run_cell', 'create_file'] });
+  expect(await listed('run_all')).not.toContain('jupyter-webmcp:run-all');
+  for (const id of ['docmanager:duplicate', 'filebrowser:duplicate']) {
+    expectBlocked(await run(lab, id), 'create_file');
+  }
+
   await lab.setSettings({});
   await expect.poll(() => lab.toolNames()).toHaveLength(21);
   await lab.ok('edit_cell', { notebookPath, ...edit });

@@ -1,4 +1,11 @@
-import { expect, openNotebook, streamOutput, test } from './support';
+import {
+  expect,
+  openNotebook,
+  startRun,
+  streamOutput,
+  test,
+  waitForFile
+} from './support';
 import {
   button,
   callAs,
@@ -47,6 +54,24 @@ test('the panel lists calls with their outcome, time and code, and jumps to a ce
   await expect(
     panel.locator('.jp-WebMCP-changed', { hasText: notebookPath })
   ).toHaveCount(1);
+});
+
+test('a call that returned pending is not shown as failed', async ({
+  lab,
+  files
+}) => {
+  const notebookPath = files.writeNotebook('a.ipynb', [waitForFile('go')]);
+  const panel = await openAgentPanel(lab);
+  const { pendingId } = await startRun(lab, 'run_cell', {
+    notebookPath,
+    all: true
+  });
+  await lab.call('wait_for_result', { pendingId, timeout: 0.1 });
+  const wait = panel.locator(CALL).first();
+  await expect(wait).toContainText(/^wait_for_result.*returned pending/);
+  await expect(wait).toHaveAttribute('data-state', 'done');
+  files.write('go', '');
+  await lab.settle({ status: 'pending', pendingId });
 });
 
 test("undoing all restores the agent's three cells exactly, and keeps the user's edit", async ({

@@ -517,6 +517,40 @@ test("a closed notebook's kernel starts beside it, and its displays update", asy
   ).toMatchObject([{ kernel: 'python3' }]);
 });
 
+test("a closed notebook's cell does not keep the times of an earlier run", async ({
+  lab,
+  files
+}) => {
+  const execution = { 'shell.execute_reply': '2020-01-01T00:00:00Z' };
+  const cell = { source: '1', metadata: { execution, tags: ['mine'] } };
+  const notebookPath = files.writeNotebook('a.ipynb', [cell, cell]);
+  await lab.settle(lab.call('run_cell', { notebookPath, cellId: 'c0' }));
+  const [ran, other] = files.readNotebook('a.ipynb').cells;
+  expect(ran.metadata).toEqual({ tags: ['mine'] });
+  expect(other.metadata).toEqual(cell.metadata);
+});
+
+test('a pending result of loose code has the long output that no cell keeps', async ({
+  lab,
+  files
+}) => {
+  const notebookPath = files.writeNotebook('a.ipynb', []);
+  const lines = Array.from({ length: 900 }, (_, i) => `line ${i}`).join('\n');
+  const code = `print(${JSON.stringify(lines)}, end="", flush=True)\n${waitForFile('go')}`;
+  const pending = await startRun(
+    lab,
+    'run_code',
+    { notebookPath, code },
+    hasPrinted
+  );
+  expect(pending.output).toBe(lines);
+  files.write('go', '');
+  expect(await lab.settle(pending)).toMatchObject({
+    success: true,
+    output: ''
+  });
+});
+
 test('outputs go only into the cells that a rewrite from outside left alone', async ({
   lab,
   files

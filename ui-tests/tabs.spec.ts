@@ -96,6 +96,9 @@ test("a call goes to the tab that holds the document, with the user's unsaved te
     expect(
       (await agent.call('answer_dialog', { button: 'Overwrite' })).code
     ).toBe('BLOCKED');
+    expect((await agent.call('answer_dialog', { button: 'Cancle' })).code).toBe(
+      'INVALID_ARGUMENT'
+    );
     expect((await agent.call('answer_dialog', { button: 'Cancel' })).code).toBe(
       'CONFLICT'
     );
