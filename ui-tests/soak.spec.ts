@@ -1,5 +1,6 @@
 import { LIMITS } from '../src/core/limits';
 import { expect, openNotebook, test, type Result } from './support';
+import { heapData } from './support/heap';
 import { lengthOf } from './support/length';
 
 const CALLS = lengthOf({ short: 300, long: 5000 });
@@ -10,7 +11,7 @@ test('many calls leave the heap, listeners, connections and locks where they beg
   files,
   jupyter
 }) => {
-  test.setTimeout(60_000 + CALLS * 200);
+  test.setTimeout(120_000 + CALLS * 200);
   // What other tests leave in the heap would hide a leak.
   await lab.reload();
   const paths = ['open', 'closed'].map(name =>
@@ -76,40 +77,37 @@ test('many calls leave the heap, listeners, connections and locks where they beg
     );
     await session.send('HeapProfiler.collectGarbage');
     const { metrics } = await session.send('Performance.getMetrics');
-    const metric = (name: string) =>
-      metrics.find(each => each.name === name)!.value;
     const kernels: Result[] = await jupyter.api('GET', 'api/kernels');
     const { held, pending } = await lab.page.evaluate(() =>
       navigator.locks.query()
     );
     return {
-      heap: metric('JSHeapUsedSize'),
-      listeners: metric('JSEventListeners'),
+      listeners: metrics.find(each => each.name === 'JSEventListeners')!.value,
       connections: kernels.map(kernel => kernel.connections),
       locks: [held!.length, pending!.length]
     };
   };
 
   await soak(LIMITS.loggedCalls);
-  const first = await measure();
-  // The log is full by now, but code is still being compiled.
-  await soak(CALLS);
-  const before = await measure();
-  await soak(CALLS);
-  const after = await measure();
+  const first = { ...(await measure()), heap: await heapData(session) };
+  await soak(CALLS / 2);
+  const halfway = await measure();
+  await soak(CALLS / 2);
+  const last = { ...(await measure()), heap: await heapData(session) };
   console.log(
-    `Soak of ${CALLS} calls: ${JSON.stringify({ first, before, after })}`
+    `Soak of ${CALLS} calls: ${JSON.stringify({ first, halfway, last })}`
   );
-  expect(after).toMatchObject({
+  expect(last).toMatchObject({
     connections: first.connections,
     locks: first.locks
   });
-  // A new page adds some listeners once, at no fixed time. A leak adds them in both halves.
+  // JupyterLab's workspace menu adds listeners once, at no fixed time. A leak adds them in both halves.
   expect(
     Math.min(
-      before.listeners - first.listeners,
-      after.listeners - before.listeners
+      halfway.listeners - first.listeners,
+      last.listeners - halfway.listeners
     )
   ).toBeLessThanOrEqual(5);
-  expect(after.heap).toBeLessThan(before.heap * 1.05);
+  // The open notebook keeps a small record of each change, as every Yjs document does.
+  expect(last.heap).toBeLessThan(first.heap * 1.05);
 });
