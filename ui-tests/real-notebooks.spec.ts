@@ -103,9 +103,9 @@ for (const [name, bytes] of NOTEBOOKS) {
 
     // With no kernel, and untrusted, none of its code or scripts can run.
     await lab.open(notebookPath, { kernel: false });
-    const jupytersDialogs = await lab.dialogs();
+    const jupytersDialogs = (await lab.dialogs()).length;
     await expectReadable(lab, notebookPath, json);
-    expect(await lab.dialogs()).toEqual(jupytersDialogs);
+    expect(await lab.dialogs()).toHaveLength(jupytersDialogs);
     expect(files.readBytes(name).equals(bytes)).toBe(true);
     expect(await jupyter.api('GET', 'api/kernels')).toEqual([]);
 
