@@ -378,6 +378,27 @@ test('an edit far out of view in a background tab shows in a read, on screen and
   await expect(notebook.cell(280)).toContainText('value = -1');
 });
 
+for (const cell_type of ['code', 'markdown']) {
+  test(`a ${cell_type} cell far down a long notebook is in view as soon as that opens`, async ({
+    lab,
+    files
+  }) => {
+    const cells = Array.from({ length: 1000 }, (_, index) => ({
+      cell_type,
+      source: `# Step ${index}`
+    }));
+    const path = files.writeNotebook('long.ipynb', cells);
+    const { selector } = await lab.ok('open_document', {
+      path,
+      cellId: 'c900'
+    });
+    const cell = lab.page.locator(selector);
+    expect(await cell.count()).toBe(1);
+    await expect(cell).toContainText('Step 900');
+    await expect(cell).toBeInViewport();
+  });
+}
+
 test('a read has unsaved text, and a save never overwrites a newer file', async ({
   lab,
   files

@@ -2,7 +2,7 @@ import { Dialog } from '@jupyterlab/apputils';
 import type { CommandRegistry } from '@lumino/commands';
 import { PromiseDelegate } from '@lumino/coreutils';
 
-import { delay, within } from '../core/async';
+import { delay } from '../core/async';
 import type { Fields } from '../core/errors';
 import { ToolError } from '../core/errors';
 import type { Notebooks } from '../documents/notebooks';
@@ -13,9 +13,6 @@ import type { Claims } from '../tabs/claims';
 import type { AiCommands } from './aiCommands';
 
 const TOPIC = 'reveal';
-const CELL_ATTRIBUTE = 'data-webmcp-cell';
-/** Scrolling waits for frames, which a hidden tab does not draw. */
-const SCROLL_MS = 2000;
 const NEW_TAB_POLL_MS = 100;
 const NEW_TAB_POLLS = 100;
 
@@ -126,7 +123,6 @@ export class Opener {
     return { newTab: 'opened', note: 'The new tab is still loading.' };
   }
 
-  /** Scrolls to the cell, and returns a CSS selector of its output. */
   private async _reveal({
     path,
     cellIndex
@@ -137,33 +133,9 @@ export class Opener {
       return undefined;
     }
     await document.loaded;
-    const notebook = notebooks.of(document);
-    const { panel } = notebook;
-    const cell = panel?.content.widgets[cellIndex];
-    if (!panel || !cell) {
-      return undefined;
-    }
-    const { content } = panel;
-    const scroll = async (): Promise<void> => {
-      await panel.revealed;
-      content.activeCellIndex = cellIndex;
-      await content.scrollToCell(cell, 'start');
-      await cell.ready;
-    };
-    await within(
-      scroll().catch(() => undefined),
-      SCROLL_MS
-    );
-    const mark =
-      cell.node.getAttribute(CELL_ATTRIBUTE) ?? String(++this._lastMark);
-    cell.node.setAttribute(CELL_ATTRIBUTE, mark);
-    const area = notebook.outputAreaAt(cellIndex);
-    const shown = area?.model.length && !area.isHidden ? area : undefined;
-    shown?.node.scrollIntoView({ block: 'nearest' });
-    return `[${CELL_ATTRIBUTE}="${mark}"]${shown ? ' .jp-Cell-outputArea' : ''}`;
+    const { showCell } = await import('./showCell');
+    return showCell(notebooks.of(document), cellIndex);
   }
-
-  private _lastMark = 0;
 }
 
 /** Jupyter Notebook does not say whether the browser let its new tab open. */
