@@ -220,7 +220,7 @@ test('Notebook 7 has the tool list and the panel, and undo follows a notebook to
   await expectAccessible(tab, 'notebook', '.jp-WebMCP-panel, .jp-WebMCP-band');
 
   await tab.command('apputils:activate-command-palette');
-  await page.keyboard.type('Show WebMCP Tools');
+  await page.locator('.lm-CommandPalette-input').fill('Show WebMCP Tools');
   await expect(page.locator('.lm-CommandPalette-item').first()).toHaveText(
     'Show WebMCP Tools'
   );

@@ -11,6 +11,7 @@ import {
 import { launchOptions } from './support/browser';
 import { test } from './support/connectorFixtures';
 import {
+  button,
   expectAccessible,
   expectNoInjection,
   MARKUP,
@@ -156,7 +157,7 @@ test('an insecure origin, and a refusal by Permissions-Policy, are explained', a
     );
 
     // With no Web Locks, a page must still know of its own unsaved work.
-    await insecure.keyboard.press('Escape');
+    await button(insecure.locator('.jp-Dialog'), 'Close').click();
     const app = new App(insecure);
     const filePath = jupyter.files.writeNotebook('a.ipynb', ['x']);
     await (await openNotebook(app, filePath)).edit(0, ' = 1');
