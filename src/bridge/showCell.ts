@@ -24,9 +24,8 @@ export async function showCell(
   const { content } = panel;
   const scroll = async (): Promise<void> => {
     await panel.revealed;
-    const at = content.widgets.indexOf(cell);
-    attachAround(content, at);
-    content.activeCellIndex = at;
+    attachAround(content, index);
+    content.activeCellIndex = index;
     await content.scrollToCell(cell, 'start');
     await cell.ready;
     // Markdown that renders late moves the cell. Once in view, the browser holds it there.

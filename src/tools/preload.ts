@@ -4,6 +4,7 @@
  */
 export function preloadResultCode(): void {
   void Promise.allSettled([
+    import('../bridge/showCell'),
     import('../render/outputs'),
     import('./cellPages'),
     import('./notebookPages'),
