@@ -36,7 +36,7 @@ export class NotebookPage {
   /** A cell of the notebook in front. */
   cell(index: number): Locator {
     return this.app.page.locator(
-      `.jp-NotebookPanel:not(.lm-mod-hidden) .jp-Cell[data-windowed-list-index="${index}"]`
+      `.jp-Notebook:visible .jp-Cell[data-windowed-list-index="${index}"]`
     );
   }
 
