@@ -5,6 +5,7 @@ import importlib
 import os
 import time
 from collections import defaultdict
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from jupyter_server.extension.application import ExtensionApp
@@ -35,6 +36,8 @@ class WebMCPApp(ExtensionApp):
         # Without this a page does not look for the server part at all.
         page_config["webmcpConnector"] = True
         page_config["webmcpOverridesError"] = overrides_error(self.serverapp)
+        # Without jupytext, a page need not look for the notebook that a text file is paired with.
+        page_config["webmcpJupytext"] = find_spec("jupytext") is not None
         send_kernel_messages_at_once(self.settings)
 
     def initialize_handlers(self) -> None:

@@ -68,6 +68,7 @@ export class CommandBridge {
           didYouMean(nearest(id, known), 'list_all_commands finds commands.')
       );
     }
+    await this._restrictions.checkOpenTexts();
     assertCommandAllowed(this._setting(policy), id);
     await this._restrictions.assertNoneNamed(args);
     const checked = await this._checks.check(policy, id, args);

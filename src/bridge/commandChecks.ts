@@ -3,12 +3,18 @@ import { PathExt } from '@jupyterlab/coreutils';
 import type { Activity } from '../activity/activity';
 import type { Fields } from '../core/errors';
 import { ignore, invalid, ToolError } from '../core/errors';
-import { isNotebookPath, isWithin, normalizePath } from '../core/paths';
+import {
+  isNotebookPath,
+  isWithin,
+  movedPath,
+  normalizePath
+} from '../core/paths';
 import { assertWritable } from '../documents/notebook';
 import type { Notebooks } from '../documents/notebooks';
 import type { Storage } from '../documents/storage';
 import { AI_COMMANDS } from '../guardrails/actions';
 import { assertMayWrite } from '../guardrails/files';
+import type { OtherNames } from '../guardrails/otherNames';
 import type { IPolicy } from '../guardrails/policy';
 import { blocked } from '../guardrails/policy';
 import type { Kernels } from '../kernels/kernels';
@@ -23,6 +29,7 @@ export interface ICheckServices {
   folders: Folders;
   kernels: Kernels;
   notebooks: Notebooks;
+  otherNames: OtherNames;
   restrictions: Restrictions;
   storage: Storage;
 }
@@ -38,14 +45,14 @@ export class CommandChecks {
       case `${AI_COMMANDS}rename-file`: {
         const [oldPath, newPath] = [path('oldPath'), path('newPath')];
         await this._checkTarget(oldPath, newPath);
-        await this._checkSource(oldPath, 'renamed');
+        await this._checkSource(oldPath, 'renamed', newPath);
         await this._services.storage.makeFolder(PathExt.dirname(newPath));
         return { oldPath, newPath };
       }
       case `${AI_COMMANDS}copy-file`: {
         const [from, to] = [path('sourcePath'), path('destinationPath')];
         await this._checkTarget(from, to);
-        await this._checkSource(from, 'copied');
+        await this._checkSource(from, 'copied', to);
         await this._services.storage.makeFolder(PathExt.dirname(to));
         return { sourcePath: from, destinationPath: to };
       }
@@ -107,7 +114,8 @@ export class CommandChecks {
   /** Returns the notebooks at or below `path`. */
   private async _checkSource(
     path: string,
-    verb: 'renamed' | 'copied' | 'deleted'
+    verb: 'renamed' | 'copied' | 'deleted',
+    target?: string
   ): Promise<string[]> {
     const { activity, claims, folders, restrictions, storage } = this._services;
     if (path === '') {
@@ -124,6 +132,16 @@ export class CommandChecks {
     const notebooks = paths.filter(isNotebookPath);
     for (const notebook of notebooks) {
       await restrictions.assertUnrestricted(notebook);
+    }
+    // With jupytext, the server lists as notebooks all the files that it can pair.
+    const pairable = inside
+      .filter(({ type }) => type === 'notebook')
+      .map(entry => entry.path);
+    for (const file of isFolder ? pairable : [path]) {
+      await this._services.otherNames.assertMove(
+        file,
+        target && movedPath(file, path, target)
+      );
     }
     // This page's documents follow a rename; another tab's would be left behind.
     const held = (await claims.all()).find(

@@ -4,12 +4,14 @@ import { isRestricted } from '../documents/notebook';
 import type { Notebooks } from '../documents/notebooks';
 import type { OpenDocuments } from '../documents/openDocuments';
 import { assertMayWrite } from '../guardrails/files';
+import type { OtherNames } from '../guardrails/otherNames';
 import { blocked } from '../guardrails/policy';
 import type { TabChannel } from '../tabs/channel';
 import type { Claims } from '../tabs/claims';
 
 const TOPIC = 'restricted';
 const ANSWER_MS = 10_000;
+const FILE_PATH = /^(?!\.\.\/|.*:\/\/)[^\\\p{Cc}]{1,250}\.\w+~?$/u;
 
 /** Finds out whether something that an agent asks for touches a restricted notebook. */
 export class Restrictions {
@@ -17,7 +19,8 @@ export class Restrictions {
     private _open: OpenDocuments,
     private _notebooks: Notebooks,
     private _claims: Claims,
-    private _channel: TabChannel
+    private _channel: TabChannel,
+    private _names: OtherNames
   ) {
     _channel.serve(TOPIC, (path: string) => this._isRestrictedHere(path));
   }
@@ -28,16 +31,34 @@ export class Restrictions {
       document.kind === 'notebook'
         ? !document.context.isReady ||
           isRestricted(this._notebooks.of(document))
-        : isNotebookPath(document.context.path)
+        : isNotebookPath(document.context.path) || this._standIns.has(document)
     );
   }
 
-  async assertUnrestricted(path: string): Promise<void> {
+  /** Makes `anyOpen` count the open text files that stand for a restricted notebook. */
+  async checkOpenTexts(): Promise<void> {
+    const texts = this._open.all.filter(({ kind }) => kind === 'text');
+    await Promise.all(
+      texts.map(document =>
+        this._names
+          .assertText(document.context.path, document.context.model.toString())
+          .then(
+            () => this._standIns.delete(document),
+            () => this._standIns.add(document)
+          )
+      )
+    );
+  }
+
+  async isRestricted(path: string): Promise<boolean> {
     const tab = await this._claims.holderOf(path);
-    const restricted = await (tab
+    return tab
       ? this._channel.request<boolean>(tab, TOPIC, path, ANSWER_MS)
-      : this._isRestrictedHere(path));
-    if (restricted) {
+      : this._isRestrictedHere(path);
+  }
+
+  async assertUnrestricted(path: string): Promise<void> {
+    if (await this.isRestricted(path)) {
       throw blocked(
         `The owner has restricted access to "${path}", so commands cannot act on it. Use the notebook tools.`
       );
@@ -52,6 +73,10 @@ export class Restrictions {
       const named = /^(.*?\.ipynb)([/?#].*)?$/is.exec(text)?.[1];
       if (named) {
         await this.assertUnrestricted(normalizePath(named));
+      } else if (FILE_PATH.test(text)) {
+        await this._names
+          .assertFile(normalizePath(text))
+          .catch(ignore('UNREADABLE'));
       }
     }
   }
@@ -62,6 +87,8 @@ export class Restrictions {
       .catch(ignore('NOT_FOUND'));
     return !!notebook && isRestricted(notebook);
   }
+
+  private _standIns = new WeakSet<object>();
 }
 
 function stringsIn(value: unknown): string[] {

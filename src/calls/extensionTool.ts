@@ -37,6 +37,7 @@ export function extensionTool(definition: IWebMCPRegistry.ITool): ITool {
     runs: runsCode ? 'code' : undefined,
     opensDialogs: true,
     async handler(args, call, { restrictions }) {
+      await restrictions.checkOpenTexts();
       // It knows nothing of the owner's fences; one that only reads can cross the others.
       if (!readOnlyHint || restrictions.anyOpen) {
         assertUnfenced(call.policy, restrictions.anyOpen, name);

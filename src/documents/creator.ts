@@ -1,5 +1,6 @@
 import { ToolError } from '../core/errors';
 import { assertMayWrite } from '../guardrails/files';
+import type { OtherNames } from '../guardrails/otherNames';
 import type { Claims } from '../tabs/claims';
 import type { Payload, Storage } from './storage';
 
@@ -7,7 +8,8 @@ import type { Payload, Storage } from './storage';
 export class Creator {
   constructor(
     private _storage: Storage,
-    private _claims: Claims
+    private _claims: Claims,
+    private _names: OtherNames
   ) {}
 
   /** Throws if `create` would, as things stand. */
@@ -19,6 +21,8 @@ export class Creator {
   create(path: string, payload: Payload): Promise<void> {
     return this._claims.exclusive(path, async () => {
       await this._assertUnclaimed(path);
+      const text = payload.type === 'file' ? (payload.content as string) : '';
+      await this._names.assertNew(path, text);
       await this._storage.create(path, payload);
     });
   }

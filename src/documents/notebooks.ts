@@ -3,6 +3,7 @@ import type { NotebookPanel } from '@jupyterlab/notebook';
 
 import { invalid, ToolError } from '../core/errors';
 import { isNotebookPath, moveKeys } from '../core/paths';
+import type { OtherNames } from '../guardrails/otherNames';
 import { CellIds } from './cellIds';
 import { idMemory } from './idMemory';
 import type { IDocumentJob, LiveCopies } from './liveCopies';
@@ -28,12 +29,20 @@ export class Notebooks {
   constructor(
     private _copies: LiveCopies,
     private _storage: Storage,
-    private _scope: string
+    private _scope: string,
+    private _names: OtherNames
   ) {}
 
   /** The notebook as an agent may have it: a hidden one is not found. */
   async read(path: string, mayLag = false): Promise<INotebook> {
-    return assertVisible(await this.readAsOwner(path, mayLag));
+    const notebook = assertVisible(await this.readAsOwner(path, mayLag));
+    if (!isNotebookPath(path)) {
+      const levels = [undefined, ...notebook.cells].map(cell =>
+        accessOf(notebook, cell)
+      );
+      await this._names.assertLevels(path, levels);
+    }
+    return notebook;
   }
 
   /** Like `read`, but after the edits that arrived earlier. */
@@ -52,10 +61,13 @@ export class Notebooks {
   }
 
   /** Runs `change` on the live copy, and saves that if it is the stored file. */
-  change<T>(
+  async change<T>(
     path: string,
     change: (notebook: INotebook) => T
   ): Promise<IChanged<T>> {
+    if (!isNotebookPath(path)) {
+      await this.read(path);
+    }
     return this._copies.change<IChanged<T>>(path, {
       ...this._job(path),
       open: async document => {
@@ -89,7 +101,10 @@ export class Notebooks {
   }
 
   /** Saves an open notebook with `save`. A closed one is saved already, and gives false. */
-  save(path: string, save: () => Promise<unknown>): Promise<boolean> {
+  async save(path: string, save: () => Promise<unknown>): Promise<boolean> {
+    if (!isNotebookPath(path)) {
+      await this.read(path);
+    }
     return this._copies.change(path, {
       ...this._job(path),
       open: async document => {

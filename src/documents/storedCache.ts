@@ -1,4 +1,5 @@
 import { LIMITS } from '../core/limits';
+import { LINK_BYTES } from '../guardrails/otherNames';
 import type { Stat } from './storage';
 import { versionOf } from './storage';
 
@@ -20,7 +21,10 @@ export class StoredCache<T> {
     load: () => Promise<T>
   ): Promise<IStored<T>> {
     const cached = this._entries.get(path);
-    const current = cached && versionOf(cached.stat) === versionOf(stat);
+    // A link's version stays the same when its target, and a level in it, changes.
+    const mayBeLink = (stat.size ?? 0) <= LINK_BYTES;
+    const current =
+      cached && !mayBeLink && versionOf(cached.stat) === versionOf(stat);
     // `stat` is older than the content, so a write in between shows as a change.
     const entry = this.set(path, stat, current ? cached.value : await load());
     return { ...entry, cached: current };

@@ -5,6 +5,7 @@ import { isNotebookPath, moveKeys } from '../core/paths';
 import { smallestSplice } from '../core/text';
 import type { ITextChange } from '../core/textChange';
 import { changeText } from '../core/textChange';
+import type { OtherNames } from '../guardrails/otherNames';
 import type { LiveCopies } from './liveCopies';
 import type { Payload, Storage } from './storage';
 import type { IStored } from './storedCache';
@@ -16,7 +17,8 @@ import { textForm } from './textForm';
 export class TextFiles {
   constructor(
     private _copies: LiveCopies,
-    private _storage: Storage
+    private _storage: Storage,
+    private _names: OtherNames
   ) {}
 
   /** For each file, the hash of the text that agents last saw. */
@@ -27,7 +29,7 @@ export class TextFiles {
       kind: 'text',
       check: () => this._load(path),
       mayLag,
-      open: ({ context }) => formOf(path, context.model.toString()),
+      open: ({ context }) => this._allowed(path, context.model.toString()),
       stored: async () => (await this._load(path)).value
     });
     return form.text;
@@ -39,6 +41,15 @@ export class TextFiles {
       kind: 'text',
       check: () => this._load(path),
       open: async document => {
+        const old = await this._allowed(
+          path,
+          document.context.model.toString()
+        );
+        await this._names.assertChange(
+          path,
+          old.text,
+          changed(path, old, change)
+        );
         await document.assertSavable();
         const file = document.context.model.sharedModel as YFile;
         const content = file.getSource();
@@ -53,11 +64,12 @@ export class TextFiles {
       stored: async () => {
         const { stat, value, cached } = await this._load(path);
         const next = changed(path, value, change);
+        await this._names.assertChange(path, value.text, next);
         const written = await this._storage.replace(
           path,
           stat,
           textPayload(next),
-          cached
+          cached && this._names.isPlain(path, next, stat)
         );
         const stored = this._cache.set(path, written, textForm(next));
         return [value.text, stored.value.text];
@@ -72,9 +84,17 @@ export class TextFiles {
   private async _load(path: string): Promise<IStored<ITextForm>> {
     const stat = await this._storage.statDocument(path);
     assertNotNotebook(path);
-    return this._cache.get(path, stat, async () =>
+    const stored = await this._cache.get(path, stat, async () =>
       formOf(path, await this._storage.readText(path))
     );
+    await this._names.assertText(path, stored.value.text, stat);
+    return stored;
+  }
+
+  private async _allowed(path: string, content: string): Promise<ITextForm> {
+    const form = formOf(path, content);
+    await this._names.assertText(path, form.text);
+    return form;
   }
 
   private _cache = new StoredCache<ITextForm>();

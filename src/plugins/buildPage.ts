@@ -1,4 +1,5 @@
 import type { ILabStatus, JupyterFrontEnd } from '@jupyterlab/application';
+import { PageConfig } from '@jupyterlab/coreutils';
 import type {
   INotebookCellExecutor,
   INotebookModel
@@ -25,6 +26,7 @@ import { RunOutputs } from '../documents/runOutputs';
 import { SharedRooms } from '../documents/sharedRooms';
 import { Storage } from '../documents/storage';
 import { TextFiles } from '../documents/textFiles';
+import { OtherNames } from '../guardrails/otherNames';
 import { Connections } from '../kernels/connections';
 import { claimKernels } from '../kernels/kernelClaims';
 import { Kernels } from '../kernels/kernels';
@@ -60,14 +62,26 @@ export function buildPage(parts: IPageParts): IPage {
     claims
   });
   const copies = new LiveCopies(open, rooms, claims);
-  const notebooks = new Notebooks(copies, storage, parts.scope);
-  const textFiles = new TextFiles(copies, storage);
+  const otherNames: OtherNames = new OtherNames({
+    storage,
+    isRestricted: path => restrictions.isRestricted(path),
+    mayHaveJupytext:
+      !isLite && PageConfig.getOption('webmcpJupytext') !== 'false'
+  });
+  const notebooks = new Notebooks(copies, storage, parts.scope, otherNames);
+  const textFiles = new TextFiles(copies, storage, otherNames);
   const latest = new LatestCopies(notebooks, claims, channel);
   const connections = new Connections(serviceManager, isLite);
   const kernels = new Kernels(serviceManager, connections, activity);
   const ai = new AiCommands(commands);
   const folders = new Folders(ai, storage);
-  const restrictions = new Restrictions(open, notebooks, claims, channel);
+  const restrictions = new Restrictions(
+    open,
+    notebooks,
+    claims,
+    channel,
+    otherNames
+  );
   const shared = {
     activity,
     ai,
@@ -77,6 +91,7 @@ export function buildPage(parts: IPageParts): IPage {
     kernels,
     notebooks,
     open,
+    otherNames,
     restrictions,
     storage
   };
@@ -112,7 +127,7 @@ export function buildPage(parts: IPageParts): IPage {
       new CommandChecks(shared)
     ),
     calls: parts.calls,
-    creator: new Creator(storage, claims),
+    creator: new Creator(storage, claims, otherNames),
     editor: new NotebookEditor(notebooks, activity, userInput, shared),
     focus: new Focus(() => app.shell.currentWidget, open, notebooks),
     latest,

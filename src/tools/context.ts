@@ -1,5 +1,6 @@
 import { within } from '../core/async';
 import type { Fields } from '../core/errors';
+import { isNotebookPath } from '../core/paths';
 import { accessOf } from '../documents/notebook';
 import type { OpenDocument } from '../documents/openDocument';
 import type { IPolicy } from '../guardrails/policy';
@@ -51,7 +52,7 @@ export const getContext = defineTool({
           otherTab: true
         }))
       ],
-      ...page.focus.describe(),
+      ...(await focusOf(page)),
       kernels: kernels?.map(({ id, name, execution_state }) => ({
         id,
         name,
@@ -68,6 +69,29 @@ export const getContext = defineTool({
     };
   }
 });
+
+/** Only the path of a document that stands for a restricted notebook. */
+async function focusOf(page: IPage): Promise<Fields> {
+  const focus = page.focus.describe();
+  const path = focus.currentEditor?.path as string | undefined;
+  if (!path || isNotebookPath(path)) {
+    return focus;
+  }
+  const reading = Promise.all(
+    page.open
+      .at(path)
+      .map(({ kind }) =>
+        (kind === 'notebook' ? page.notebooks : page.textFiles).read(path)
+      )
+  );
+  const allowed = reading.then(
+    () => true,
+    () => false
+  );
+  return (await within(allowed, KERNELS_MS))
+    ? focus
+    : { currentEditor: { path } };
+}
 
 function describeDocument(document: OpenDocument, page: IPage): Fields {
   const { path, model, isReady } = document.context;

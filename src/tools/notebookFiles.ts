@@ -110,6 +110,7 @@ export const openDocument = defineTool({
     assertMayRead(path);
     if (!isNotebookPath(path) && cellId === undefined) {
       await page.storage.statDocument(path);
+      await page.otherNames.assertFile(path);
       return page.opener.open({ path, kernel: 'start' });
     }
     const notebook = await page.notebooks.read(path);

@@ -13,6 +13,7 @@ import type { Notebooks } from '../documents/notebooks';
 import type { OpenDocuments } from '../documents/openDocuments';
 import type { Storage } from '../documents/storage';
 import type { TextFiles } from '../documents/textFiles';
+import type { OtherNames } from '../guardrails/otherNames';
 import type { Kernels } from '../kernels/kernels';
 import type { Runner } from '../kernels/runner';
 import type { TabChannel } from '../tabs/channel';
@@ -46,6 +47,7 @@ export interface IPage {
   notebooks: Notebooks;
   open: OpenDocuments;
   opener: Opener;
+  otherNames: OtherNames;
   restrictions: Restrictions;
   runner: Runner;
   storage: Storage;
