@@ -34,7 +34,10 @@ export class LiveCopies {
   /** Changes to one document apply in arrival order. */
   async change<T>(path: string, job: IDocumentJob<T>): Promise<T> {
     assertMayWrite(path);
-    return this._changes.run(path, () => this._run(path, job, true));
+    const open: typeof job.open = each => each.change(() => job.open(each));
+    return this._changes.run(path, () =>
+      this._run(path, { ...job, open }, true)
+    );
   }
 
   openHere(path: string, kind: string): OpenDocument | undefined {

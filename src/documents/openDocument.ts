@@ -9,7 +9,7 @@ import { within } from '../core/async';
 import { ignore, ToolError } from '../core/errors';
 import type { Claims } from '../tabs/claims';
 import { quietly } from './quietly';
-import { saveShared } from './sharedSave';
+import { SharedCopy } from './sharedCopy';
 import type { Storage } from './storage';
 import { assertFileWritable } from './storage';
 import { storageError } from './storageErrors';
@@ -30,6 +30,9 @@ export class OpenDocument {
     private _services: IDocumentServices,
     readonly visiting = false
   ) {
+    this._shared = context.model.collaborative
+      ? new SharedCopy(context, _services.storage)
+      : undefined;
     const closed = new PromiseDelegate<void>();
     const claim = (): void => this._claim();
     context.disposed.connect(() => {
@@ -58,6 +61,16 @@ export class OpenDocument {
     return 'cells' in sharedModel
       ? 'notebook'
       : ((this.context as { factoryName?: string }).factoryName ?? 'text');
+  }
+
+  /** Runs a job that changes or saves the document. */
+  change<T>(job: () => T | Promise<T>): T | Promise<T> {
+    return this._shared
+      ? this._shared.change(() => {
+          this._assertOpen();
+          return job();
+        })
+      : job();
   }
 
   /** Throws `CONFLICT` if a save would overwrite a newer file. */
@@ -97,10 +110,13 @@ export class OpenDocument {
   async save(
     save = (): Promise<unknown> => this.context.save()
   ): Promise<void> {
+    let isStored = true;
     try {
-      await (this.context.model.collaborative
-        ? saveShared(this.context, this._services.storage.contents)
-        : quietly(save));
+      if (this._shared) {
+        isStored = await this._shared.save();
+      } else {
+        await quietly(save);
+      }
     } catch (error) {
       this._endSave();
       this._assertOpen();
@@ -111,6 +127,13 @@ export class OpenDocument {
       throw new ToolError(code, `${message} ${copy} the changes.`, {
         saved: false
       });
+    }
+    if (!isStored) {
+      throw new ToolError(
+        'CONFLICT',
+        `A change from outside, or by a collaborator, has replaced unsaved edits to "${this.context.path}". Read it again, and redo what is missing.`,
+        { saved: false }
+      );
     }
   }
 
@@ -195,4 +218,5 @@ export class OpenDocument {
   private _edited = false;
   private _release = (): void => undefined;
   private _saving?: PromiseDelegate<void>;
+  private _shared?: SharedCopy;
 }

@@ -162,3 +162,108 @@ test('edits across a dropped connection double and lose no cell', async ({
   expect(sourcesOf(jupyter.files.readNotebook('a.ipynb'))).toEqual(expected);
   await context.close();
 });
+
+test('when the file changes from outside, an edit joins the change or gives CONFLICT', async ({
+  startJupyter,
+  openApp
+}) => {
+  test.setTimeout(90_000);
+  // The room looks at its file, and saves, only when it is asked to save.
+  const jupyter = await startJupyter({
+    venv,
+    args: [
+      '--YDocExtension.file_poll_interval=3600',
+      '--YDocExtension.document_save_delay=3600'
+    ]
+  });
+  const { files } = jupyter;
+  const agent = await openApp(jupyter.pageUrl());
+  const sed = (name: string) =>
+    files.write(name, files.read(name).replace('a = 1', 'a = 9'));
+  const stored = (name: string) => sourcesOf(files.readNotebook(name));
+  const change = { find: 'b = 1', replace: 'b = 2' };
+  const edit = (notebookPath: string) =>
+    agent.call('edit_cell', { notebookPath, cellId: 'c1', ...change });
+  const save = (notebookPath: string) =>
+    agent.call('save_notebook', { notebookPath });
+  const notebook = (name: string) =>
+    files.writeNotebook(name, ['a = 1', 'b = 1']);
+  const saved = { success: true, saved: true };
+  const conflict = { code: 'CONFLICT', saved: false };
+
+  await test.step('before the edit of a closed notebook', async () => {
+    const notebookPath = notebook('closed.ipynb');
+    await agent.ok('read_notebook', { notebookPath });
+    sed(notebookPath);
+    expect.soft(await edit(notebookPath)).toMatchObject(saved);
+    expect.soft(stored(notebookPath)).toEqual(['a = 9', 'b = 2']);
+  });
+
+  await test.step('before the edit of an open notebook', async () => {
+    const path = notebook('open.ipynb');
+    await openNotebook(agent, path);
+    expect(await save(path)).toMatchObject(saved);
+    sed(path);
+    await edit(path);
+    expect.soft(await save(path)).toMatchObject(saved);
+    expect.soft(stored(path)).toEqual(['a = 9', 'b = 2']);
+  });
+
+  await test.step('before the edit of a text file', async () => {
+    const filePath = files.write('a.py', 'a = 1\nb = 1\n');
+    await agent.ok('read_file', { filePath });
+    sed(filePath);
+    expect
+      .soft(await agent.call('write_file', { filePath, ...change }))
+      .toMatchObject(saved);
+    expect.soft(files.read(filePath)).toBe('a = 9\nb = 2\n');
+  });
+
+  await test.step('between the edit and its save', async () => {
+    const path = notebook('between.ipynb');
+    await openNotebook(agent, path);
+    await edit(path);
+    sed(path);
+    expect.soft(await save(path)).toMatchObject(conflict);
+    expect(stored(path)).toEqual(['a = 9', 'b = 1']);
+    await edit(path);
+    expect(await save(path)).toMatchObject(saved);
+    expect(stored(path)).toEqual(['a = 9', 'b = 2']);
+  });
+
+  await test.step('and the room drops the edit before the agent saves', async () => {
+    const path = notebook('dropped.ipynb');
+    const opened = await openNotebook(agent, path);
+    await edit(path);
+    sed(path);
+    await agent.page.evaluate(
+      path =>
+        window.jupyterapp.serviceManager.contents.save(path, {
+          type: 'notebook',
+          format: 'json',
+          contentProviderId: 'rtc'
+        }),
+      path
+    );
+    await expect.poll(() => opened.sources()).toEqual(['a = 9', 'b = 1']);
+    expect.soft(await save(path)).toMatchObject(conflict);
+  });
+
+  await test.step('just after the call has looked at the file', async () => {
+    const filePath = files.write('late.py', 'a = 1\nb = 1\n');
+    await agent.open(filePath, { kernel: false });
+    await agent.page.route(
+      /contents\/late\.py\?.*content=1/,
+      async route => {
+        const response = await route.fetch();
+        sed(filePath);
+        await route.fulfill({ response });
+      },
+      { times: 1 }
+    );
+    expect
+      .soft(await agent.call('write_file', { filePath, ...change }))
+      .toMatchObject(conflict);
+    expect(files.read(filePath)).toBe('a = 9\nb = 1\n');
+  });
+});
