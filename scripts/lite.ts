@@ -1,10 +1,14 @@
 import { buildExtension } from './lib/extension';
 import { buildLiteSite, serveSite } from './lib/liteSite';
-import { openBrowser } from './lib/openBrowser';
+import { openBrowser, takeBridgeFlag } from './lib/openBrowser';
 import { fail } from './lib/run';
 import { freePort, serveUntilStopped } from './lib/service';
 
 async function start(): Promise<void> {
+  const [forBridge, args] = takeBridgeFlag(process.argv.slice(2));
+  if (args.length > 0) {
+    fail('Usage: npm run lite [-- --bridge]');
+  }
   buildExtension();
   const site = buildLiteSite('demo');
   // The browser keeps a site's files by origin, so the port should not vary.
@@ -16,9 +20,9 @@ async function start(): Promise<void> {
 JupyterLite, the static site in ${site}, is at
     ${url}
 
-To connect an agent, add one of these commands to it as an MCP server (docs/clients.md).
+To connect an agent, add a bridge to it as an MCP server (docs/clients.md).
 
-${await openBrowser(url)}
+${await openBrowser(url, forBridge)}
 
 Press Ctrl+C to stop.`);
   await stopped;

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { cpSync, existsSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { buildExtension } from './lib/extension';
-import { openBrowser } from './lib/openBrowser';
+import { openBrowser, takeBridgeFlag } from './lib/openBrowser';
 import { CACHE, DEMO, ROOT, venvProgram } from './lib/project';
 import { installPython, venvEnv } from './lib/python';
 import { fail } from './lib/run';
@@ -13,7 +13,7 @@ const WORK = join(ROOT, 'work');
 /** The folder to serve, and the page to open in it. */
 function destination([folder, ...rest]: string[]): [string, string] {
   if (rest.length > 0 || folder?.startsWith('-')) {
-    fail('Usage: npm start [-- FOLDER]');
+    fail('Usage: npm start [-- [--bridge] [FOLDER]]');
   }
   if (folder) {
     // npm runs scripts in the checkout, wherever the user typed the command.
@@ -34,7 +34,8 @@ function quoted(path: string): string {
 }
 
 async function start(): Promise<void> {
-  const [folder, page] = destination(process.argv.slice(2));
+  const [forBridge, args] = takeBridgeFlag(process.argv.slice(2));
+  const [folder, page] = destination(args);
   installPython(['lab']);
   buildExtension();
 
@@ -73,12 +74,12 @@ async function start(): Promise<void> {
 JupyterLab is serving ${folder} at
     ${url}
 
-To connect an agent, add one of these commands to it as an MCP server (docs/clients.md).
+To connect an agent, add a command to it as an MCP server (docs/clients.md).
 
 Through the connector, which works with any browser:
     ${quoted(venvProgram('jupyter'))} webmcp
 
-${await openBrowser(url)}
+${await openBrowser(url, forBridge)}
 
 Press Ctrl+C to stop.`);
   await stopped;

@@ -143,21 +143,35 @@ for (const { name, create, launching, extraArgs } of BRIDGES) {
   });
 }
 
-test('npm start prints the documented commands, and both reach its browser', async ({}, testInfo) => {
-  const home = new Files(testInfo.outputPath());
-  const work = new Files(home.hostPath('my work'));
+/** Runs `npm start` with a headless browser, which notes its arguments in `home`. */
+function npmStart(home: Files, args: string[]): Promise<RunningScript> {
   const flags = ['--headless', '--lang=en-US', ...OFFLINE_FLAGS];
   home.write(
     'chromium',
-    `#!/bin/sh\nexec "${findChromium()}" "${flags.join('" "')}" "$@"`
+    `#!/bin/sh\necho "$@" > "${home.hostPath('arguments')}"\nexec "${findChromium()}" "${flags.join('" "')}" "$@"`
   );
   chmodSync(home.hostPath('chromium'), 0o755);
-
-  started = await runNpmScript(['start', '--', work.hostPath()], {
+  return runNpmScript(['start', '--', ...args], {
     ...isolatedEnv(home.hostPath()),
     CHROME_PATH: home.hostPath('chromium'),
     DISPLAY: process.env.DISPLAY ?? ':0'
   });
+}
+
+test('npm start opens its browser with no debugging port', async ({}, testInfo) => {
+  const home = new Files(testInfo.outputPath());
+  started = await npmStart(home, [new Files(home.hostPath('work')).hostPath()]);
+  await expect
+    .poll(() => home.exists('arguments') && home.read('arguments'))
+    .toEqual(expect.stringContaining('open.html'));
+  expect(home.read('arguments')).not.toContain('--remote-debugging');
+  expect(started.printed).toContain('-- --bridge');
+});
+
+test('npm start --bridge prints the documented commands, and both reach its browser', async ({}, testInfo) => {
+  const home = new Files(testInfo.outputPath());
+  const work = new Files(home.hostPath('my work'));
+  started = await npmStart(home, ['--bridge', work.hostPath()]);
   expect(started.printed).toMatch(/\/.venv\/bin\/jupyter"? webmcp/);
   const port = started.printed.match(/--cdp-endpoint=\S+:(\d+)/)![1];
 

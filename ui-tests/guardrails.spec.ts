@@ -368,3 +368,20 @@ test.describe('the overrides.json from the docs', () => {
     await app.ok('create_file', { fileName: 'a.txt' });
   });
 });
+
+test("no result holds a hub's token for the server, and the page is not given it", async ({
+  startJupyter,
+  openApp
+}) => {
+  const env = {
+    JUPYTERHUB_API_TOKEN: 'a1'.repeat(16),
+    JPY_API_TOKEN: 'b2'.repeat(16)
+  };
+  const jupyter = await startJupyter({ env });
+  const app = await openApp(jupyter.pageUrl());
+  const filePath = jupyter.files.write('env.txt', Object.values(env).join(' '));
+  expect(await app.ok('read_file', { filePath })).toMatchObject({
+    content: '[token] [token]'
+  });
+  expect(await app.page.content()).not.toContain(env.JUPYTERHUB_API_TOKEN);
+});

@@ -15,6 +15,7 @@ from .handlers import AgentHandler, McpHandler, PageHandler, StatusHandler
 from .nodelay import send_kernel_messages_at_once
 from .overrides import overrides_error
 from .switchboard import Switchboard
+from .tokens import fingerprint, hub_tokens
 
 if TYPE_CHECKING:
     from .http_agents import HttpAgents
@@ -27,15 +28,16 @@ class WebMCPApp(ExtensionApp):
         assert self.serverapp is not None
         started_at = time.monotonic()
         self.root = os.path.abspath(self.serverapp.root_dir)
-        token = self.serverapp.identity_provider.token
+        tokens = [self.serverapp.identity_provider.token, *hub_tokens()]
         self.switchboards: dict[str | None, Switchboard] = defaultdict(
-            lambda: Switchboard(started_at, token)
+            lambda: Switchboard(started_at, tokens)
         )
         self._http_agents: dict[Switchboard, HttpAgents] = {}
         page_config = self.settings.setdefault("page_config_data", {})
         # Without this a page does not look for the server part at all.
         page_config["webmcpConnector"] = True
         page_config["webmcpOverridesError"] = overrides_error(self.serverapp)
+        page_config["webmcpTokens"] = [fingerprint(token) for token in hub_tokens()]
         # Without jupytext, a page need not look for the notebook that a text file is paired with.
         page_config["webmcpJupytext"] = find_spec("jupytext") is not None
         send_kernel_messages_at_once(self.settings)

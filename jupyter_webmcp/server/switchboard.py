@@ -8,20 +8,19 @@ import anyio
 from ..protocol import Call, CallFailed, Channel, Reply
 from ..tool_list import ToolList
 from .page import Page
+from .tokens import mask
 
 # How long a page may take to come back after a reload or a server restart.
 RETURN_SECONDS = 10
 # How long the preferred page may stay silent before another one is used.
 PREFERENCE_SECONDS = 4
 BUSY_SECONDS = 12
-# Jupyter's own tokens are longer. A shorter one could be a word of a result's JSON.
-SHORTEST_TOKEN = 20
 
 
 class Switchboard:
-    def __init__(self, started_at: float, token: str) -> None:
+    def __init__(self, started_at: float, tokens: list[str]) -> None:
         self.tool_list = ToolList()
-        self._token = token
+        self._tokens = tokens
         self._pages: list[Page] = []
         self._agent_sockets: set[Channel] = set()
         self._names: dict[object, str] = {}
@@ -96,9 +95,8 @@ class Switchboard:
         start = time.monotonic()
         page = await self._ready_page(call)
         reply = await page.call({**call, "waited": call["waited"] + time.monotonic() - start})
-        # A page masks the token that it loaded with, but a restarted server makes a new one.
-        if len(self._token) >= SHORTEST_TOKEN:
-            reply["text"] = reply["text"].replace(self._token, "[token]")
+        # A page masks the tokens that it loaded with, but a restarted server has new ones.
+        reply["text"] = mask(reply["text"], self._tokens)
         return reply
 
     async def _ready_page(self, call: Call) -> Page:

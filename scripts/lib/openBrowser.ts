@@ -7,12 +7,24 @@ import { CACHE } from './project';
 import { freePort, startService } from './service';
 
 const USUAL_DEBUGGING_PORT = 9222;
+const BRIDGE_FLAG = '--bridge';
+const PORT_WARNING =
+  '  A bridge uses a debugging port with no password, which any user of this machine can use too.';
+
+/** A script's arguments: whether they ask for a bridge, and the others. */
+export function takeBridgeFlag(args: string[]): [boolean, string[]] {
+  return [args.includes(BRIDGE_FLAG), args.filter(arg => arg !== BRIDGE_FLAG)];
+}
 
 /**
  * Opens a page in Chromium with WebMCP on, until this script ends, and returns
- * what to tell the user about connecting a bridge to it.
+ * what to tell the user about connecting a bridge to it. A bridge needs a
+ * debugging port, through which any user of the machine can act as this one.
  */
-export async function openBrowser(url: string): Promise<string> {
+export async function openBrowser(
+  url: string,
+  forBridge: boolean
+): Promise<string> {
   const { DISPLAY, WAYLAND_DISPLAY } = process.env;
   if (process.platform === 'linux' && !DISPLAY && !WAYLAND_DISPLAY) {
     return withoutBrowser('There is no display, so no browser was opened.');
@@ -22,14 +34,23 @@ export async function openBrowser(url: string): Promise<string> {
     return withoutBrowser(NO_CHROMIUM);
   }
   try {
-    const endpoint = await launch(chromium, url);
-    return `Through a WebMCP bridge to the browser that has just opened:\n${bridges(endpoint)}`;
+    if (!forBridge) {
+      await launch(chromium, url);
+      return `For a WebMCP bridge, start again with \`-- ${BRIDGE_FLAG}\` after the command.\n${PORT_WARNING}`;
+    }
+    const port = await freePort(USUAL_DEBUGGING_PORT);
+    await launch(chromium, url, port);
+    return `Through a WebMCP bridge to the browser that has just opened:\n${bridges(port)}`;
   } catch (error) {
     return withoutBrowser(`The browser did not start. ${String(error)}`);
   }
 }
 
-async function launch(chromium: string, url: string): Promise<string> {
+async function launch(
+  chromium: string,
+  url: string,
+  port?: number
+): Promise<void> {
   // A profile serves one browser at a time, so each server has its own.
   const profile = join(CACHE, `browser-${new URL(url).port}`);
   mkdirSync(profile, { recursive: true, mode: 0o700 });
@@ -37,22 +58,23 @@ async function launch(chromium: string, url: string): Promise<string> {
   const redirect = join(profile, 'open.html');
   writeFileSync(redirect, `<meta http-equiv="refresh" content="0;url=${url}">`);
 
-  const port = await freePort(USUAL_DEBUGGING_PORT);
-  const endpoint = `http://127.0.0.1:${port}`;
-  await startService(
+  const browser = await startService(
     [
       chromium,
       '--enable-features=WebMCP',
       `--user-data-dir=${profile}`,
-      `--remote-debugging-port=${port}`,
+      ...(port ? [`--remote-debugging-port=${port}`] : []),
       '--no-first-run',
       '--no-default-browser-check',
       ...ROOT_FLAGS,
       pathToFileURL(redirect).href
     ],
-    `${endpoint}/json/version`
+    port ? `http://127.0.0.1:${port}/json/version` : undefined
   );
-  return endpoint;
+  // With no port to ask, this is the only sign of a browser that did not start.
+  void browser.ended.then(() =>
+    console.log('The browser has ended. Jupyter is still at the URL above.')
+  );
 }
 
 function withoutBrowser(reason: string): string {
@@ -60,12 +82,14 @@ function withoutBrowser(reason: string): string {
   Open the URL in a Chrome started with
     --enable-features=WebMCP --remote-debugging-port=${USUAL_DEBUGGING_PORT} --user-data-dir=FOLDER
   and then use
-${bridges(`http://127.0.0.1:${USUAL_DEBUGGING_PORT}`)}`;
+${bridges(USUAL_DEBUGGING_PORT)}`;
 }
 
-function bridges(endpoint: string): string {
+function bridges(port: number): string {
+  const endpoint = `http://127.0.0.1:${port}`;
   const { devDependencies: versions } = manifest;
   return `    npx -y @playwright/mcp@${versions['@playwright/mcp']} --cdp-endpoint=${endpoint} --timeout-settle=0 --redact-url-params=token
   or
-    npx -y chrome-devtools-mcp@${versions['chrome-devtools-mcp']} --browserUrl=${endpoint} --categoryExperimentalWebmcp`;
+    npx -y chrome-devtools-mcp@${versions['chrome-devtools-mcp']} --browserUrl=${endpoint} --categoryExperimentalWebmcp
+${PORT_WARNING}`;
 }

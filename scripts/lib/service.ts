@@ -21,10 +21,10 @@ export async function freePort(preferred = 0): Promise<number> {
   return port;
 }
 
-/** Starts a server process and returns once `readyUrl` answers. */
+/** Starts a server process and returns once `readyUrl`, if any, answers. */
 export async function startService(
   [program, ...args]: string[],
-  readyUrl: string,
+  readyUrl: string | undefined,
   options: SpawnOptions = {}
 ): Promise<Service> {
   const child = spawn(program, args, options);
@@ -41,7 +41,7 @@ export async function startService(
       process.off('exit', terminate);
     });
 
-  while (!(await answers(readyUrl))) {
+  while (readyUrl && !(await answers(readyUrl))) {
     if (!running) {
       throw new Error(`${program} ended before it was ready:\n${log}`);
     }

@@ -23,6 +23,7 @@ import { Dispatcher } from '../calls/dispatcher';
 import { ToolRegistry } from '../calls/registry';
 import { Router } from '../calls/router';
 import { followSettingTools } from '../calls/settingTools';
+import type { IFingerprint } from '../core/fingerprint';
 import { setServerToken } from '../core/secrets';
 import { commandOf } from '../guardrails/actions';
 import type { IPolicy } from '../guardrails/policy';
@@ -64,7 +65,10 @@ function activate(
   labShell: ILabShell | null,
   status: ILabStatus | null
 ): IWebMCPServices {
-  setServerToken(app.serviceManager.serverSettings.token);
+  setServerToken(
+    app.serviceManager.serverSettings.token,
+    JSON.parse(PageConfig.getOption('webmcpTokens') || '[]') as IFingerprint[]
+  );
   const scope = new URL(PageConfig.getBaseUrl(), location.href).pathname;
   const claims = new Claims(scope);
   const channel = new TabChannel(scope, claims);

@@ -59,6 +59,15 @@ test("no result holds the page's token", async () => {
   expect(content).not.toContain(token);
 });
 
+test("no result holds the server's own token", async () => {
+  const code = "import os; print(os.environ['JUPYTERHUB_API_TOKEN'])";
+  const { output } = await alice.ok('run_code', {
+    notebookPath: 'main.ipynb',
+    code
+  });
+  expect(output.trim()).toBe('[token]');
+});
+
 test('two servers on one origin, in one browser, never mix', async () => {
   const second = await hub.open(alice.page.context(), 'alice/second');
   const notebookPath = hub
