@@ -308,16 +308,11 @@ test.describe('the overrides.json from the docs', () => {
     });
     const notebookPath = jupyter.files.writeNotebook('a.ipynb', ['x']);
     const app = await openApp(jupyter.pageUrl());
-    const deleter = 'jupyterlab_ai_commands_delete_file';
-    await expect.poll(() => app.toolNames()).toContain(deleter);
+    await expect.poll(() => app.toolNames()).toContain('list_variables');
     const changing = (await app.tools())
       .filter(tool => !tool.annotations?.readOnly)
       .map(tool => tool.name);
-    expect(changing.sort()).toEqual([deleter, 'open_document']);
-    expectBlocked(
-      await app.call(deleter, { filePath: notebookPath }),
-      'allowedCommands'
-    );
+    expect(changing.sort()).toEqual(['open_document']);
     expectBlocked(
       await app.call('list_variables', { notebookPath }),
       'execution'
@@ -362,10 +357,9 @@ test.describe('the overrides.json from the docs', () => {
       userSettings: asTools('help:about')
     });
     const app = await openApp(jupyter.pageUrl());
-    await expect.poll(() => app.toolNames()).toContain('help_about');
-    expect(await app.toolNames()).not.toContain('execute_command');
-    expectBlocked(await app.call('help_about'), 'allowedCommands');
     await app.ok('create_file', { fileName: 'a.txt' });
+    expect(await app.toolNames()).not.toContain('help_about');
+    expect(await app.toolNames()).not.toContain('execute_command');
   });
 });
 
@@ -384,4 +378,34 @@ test("no result holds a hub's token for the server, and the page is not given it
     content: '[token] [token]'
   });
   expect(await app.page.content()).not.toContain(env.JUPYTERHUB_API_TOKEN);
+});
+
+test("a user's tools and numbers do not lift the administrator's limits", async ({
+  startJupyter,
+  openApp
+}) => {
+  const jupyter = await startJupyter({
+    overrides: {
+      [PLUGIN_ID]: {
+        disabledTools: ['execute_command'],
+        tools: [{ command: 'apputils:change-theme', name: 'theme' }],
+        maxResultLength: 40_000
+      }
+    },
+    userSettings: {
+      [PLUGIN_ID]: {
+        tools: [{ command: '*' }],
+        maxResultLength: 90_000,
+        executionTimeout: 50
+      }
+    }
+  });
+  const app = await openApp(jupyter.pageUrl());
+  const names = await app.toolNames();
+  expect(names.filter(name => /terminal|delete_file/.test(name))).toEqual([]);
+  expect(names).toEqual(expect.arrayContaining(['theme', 'list_notebooks']));
+  expect((await app.ok('get_context')).limits).toMatchObject({
+    maxResultLength: 40_000,
+    executionTimeout: 50
+  });
 });

@@ -2,7 +2,8 @@ import { ToolError } from '../core/errors';
 import { nameMatcher } from '../core/globs';
 import { describeIssues } from '../core/validation';
 import type { Settings } from './settings';
-import { EXECUTION_LEVELS, settingsShape } from './settings';
+import { DEFAULTS, EXECUTION_LEVELS, settingsShape } from './settings';
+import { toolsWithin } from './toolEntries';
 
 /** The settings in force: the user's, held to the floor of overrides.json. */
 export interface IPolicy extends Settings {
@@ -13,8 +14,9 @@ export interface IPolicy extends Settings {
   allowsCommand(id: string): boolean;
 }
 
-/** `floor` is the defaults with overrides.json applied. */
-export function resolvePolicy(floor: object, user: object): IPolicy {
+/** Each key that `overrides` sets is a floor. The built-in defaults bind nobody. */
+export function resolvePolicy(overrides: object, user: object): IPolicy {
+  const floor = { ...DEFAULTS, ...overrides };
   const base = settingsShape.safeParse(floor, { reportInput: true });
   if (!base.success) {
     return faultyPolicy(`overrides.json: ${describeIssues(base.error.issues)}`);
@@ -26,19 +28,25 @@ export function resolvePolicy(floor: object, user: object): IPolicy {
   if (!own.success) {
     return faultyPolicy(`user settings: ${describeIssues(own.error.issues)}`);
   }
-  return combine(base.data, own.data);
+  const atMost = (key: 'executionTimeout' | 'maxResultLength'): number =>
+    Math.min(own.data[key], key in overrides ? base.data[key] : Infinity);
+  const limitsTools = 'tools' in overrides || forbidsCommands(base.data);
+  return combine(base.data, {
+    ...own.data,
+    tools: limitsTools
+      ? toolsWithin(base.data.tools, own.data.tools)
+      : own.data.tools,
+    executionTimeout: atMost('executionTimeout'),
+    maxResultLength: atMost('maxResultLength')
+  });
 }
 
 export function faultyPolicy(fault: string): IPolicy {
   const closed: Settings = {
-    tools: [],
-    disabledTools: [],
+    ...DEFAULTS,
     blockedCommands: ['*'],
-    allowedCommands: [],
     execution: 'none',
-    reviewEdits: true,
-    executionTimeout: 20,
-    maxResultLength: 40_000
+    reviewEdits: true
   };
   return { ...combine(closed, closed), fault };
 }
@@ -55,6 +63,14 @@ export function passes(assertion: () => void): boolean {
   } catch {
     return false;
   }
+}
+
+/** Whether these settings take execute_command away, by any of its names. */
+function forbidsCommands(settings: Settings): boolean {
+  return (
+    nameMatcher(settings.disabledTools)('execute_command') ||
+    nameMatcher(settings.blockedCommands)('jupyter-webmcp:execute-command')
+  );
 }
 
 function combine(floor: Settings, user: Settings): IPolicy {

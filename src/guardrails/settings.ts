@@ -24,7 +24,7 @@ const toolEntry = z.strictObject({
 /** From the loosest to the strictest. */
 export const EXECUTION_LEVELS = ['any', 'cells', 'none'] as const;
 
-/** The shape of the settings. schema/plugin.json has their defaults. */
+/** The shape of the settings. */
 export const settingsShape = z.strictObject({
   tools: z.array(toolEntry),
   disabledTools: globs,
@@ -38,3 +38,14 @@ export const settingsShape = z.strictObject({
 
 export type Settings = z.infer<typeof settingsShape>;
 export type ToolEntry = z.infer<typeof toolEntry>;
+
+export const DEFAULTS: Settings = {
+  tools: [],
+  disabledTools: [],
+  blockedCommands: [],
+  allowedCommands: [],
+  execution: 'any',
+  reviewEdits: false,
+  executionTimeout: 20,
+  maxResultLength: 40_000
+};

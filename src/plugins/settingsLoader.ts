@@ -4,10 +4,11 @@ import type { ISignal } from '@lumino/signaling';
 import { Signal } from '@lumino/signaling';
 import * as z from 'zod/mini';
 
+import type { Fields } from '../core/errors';
 import { messageOf } from '../core/errors';
 import type { IPolicy } from '../guardrails/policy';
 import { faultyPolicy, resolvePolicy } from '../guardrails/policy';
-import { settingsShape } from '../guardrails/settings';
+import { DEFAULTS, settingsShape } from '../guardrails/settings';
 import type { TabChannel } from '../tabs/channel';
 
 export const PLUGIN_ID = 'jupyter-webmcp:plugin';
@@ -20,6 +21,9 @@ const TOPIC = 'settings';
  * The server silently drops a user's file that fails its schema, which would
  * lift every guardrail in it. So schema/plugin.json lets anything through, and
  * the settings are checked here, where a fault can close the tools instead.
+ *
+ * Jupyter applies overrides.json by replacing the schema's defaults. They are all
+ * null there, so that an override shows even when it equals the built-in value.
  */
 export class SettingsLoader {
   constructor(
@@ -68,9 +72,12 @@ export class SettingsLoader {
     plugin: ISettingRegistry.IPlugin
   ): ISettingRegistry.IPlugin {
     const properties = Object.entries(plugin.schema.properties ?? {});
-    const floor = Object.fromEntries(
-      properties.map(([key, value]) => [key, value.default])
+    const overrides = Object.fromEntries(
+      properties
+        .filter(([, value]) => value.default !== null)
+        .map(([key, value]) => [key, value.default])
     );
+    const defaults: Fields = { ...DEFAULTS, ...overrides };
     const parsed = {
       ...plugin,
       id: `${PLUGIN_ID}:raw`,
@@ -83,7 +90,7 @@ export class SettingsLoader {
       ? `overrides.json, which needs a restart of Jupyter once mended: ${unparsed}.`
       : errors && `user settings: ${errors[0].message}.`;
     this._set(
-      fault ? faultyPolicy(fault) : resolvePolicy(floor, parsed.data.user)
+      fault ? faultyPolicy(fault) : resolvePolicy(overrides, parsed.data.user)
     );
     if ((this._raw ?? plugin.raw) !== plugin.raw) {
       this._channel.notify(TOPIC);
@@ -95,7 +102,7 @@ export class SettingsLoader {
       : z.toJSONSchema(settingsShape).properties!;
     const typed = properties.map(([key, value]) => [
       key,
-      { ...(types[key] as object), ...value }
+      { ...(types[key] as object), ...value, default: defaults[key] }
     ]);
     const schema = {
       ...plugin.schema,
