@@ -1,7 +1,9 @@
 """The MCP server that both transports run. It knows no tool: it passes calls on."""
 
 import asyncio
+import hashlib
 import itertools
+import secrets
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
@@ -20,6 +22,8 @@ Context = ServerRequestContext[Any, Any]
 
 PROGRESS_SECONDS = 2
 MAX_NAME_LENGTH = 40
+# What an HTTP client can be told apart by: its session, or else a name in its configuration.
+AGENT_HEADERS = ("mcp-session-id", "x-agent-id")
 # Some clients load tools only on demand, and decide by this text.
 INSTRUCTIONS = (
     "Reads, edits and runs notebooks in the user's open Jupyter page. Prefer these tools to "
@@ -44,6 +48,7 @@ class Route(Protocol):
 class NotebookServer(Server[None]):
     def __init__(self, route: Route) -> None:
         self._route = route
+        self._salt = secrets.token_hex(16)
         self._bus = InMemorySubscriptionBus()
         super().__init__(
             "jupyter-webmcp",
@@ -73,7 +78,13 @@ class NotebookServer(Server[None]):
     async def _call_tool(
         self, ctx: Context, params: types.CallToolRequestParams
     ) -> types.CallToolResult:
-        call = Call(name=params.name, args=params.arguments or {}, agent=_agent_of(ctx), waited=0)
+        call = Call(
+            name=params.name,
+            args=params.arguments or {},
+            agent=_agent_of(ctx),
+            agentId=self._agent_id(ctx),
+            waited=0,
+        )
         progress = asyncio.create_task(_report_progress(ctx))
         try:
             reply = await self._route.call(call)
@@ -88,6 +99,15 @@ class NotebookServer(Server[None]):
         return types.CallToolResult(
             content=[types.TextContent(text=reply["text"]), *images], is_error=reply["isError"]
         )
+
+    def _agent_id(self, ctx: Context) -> str:
+        """Over stdio there is one client. A session's id is a credential, so it is hashed."""
+        client = "stdio"
+        if ctx.request is not None:
+            given = filter(None, map(ctx.request.headers.get, AGENT_HEADERS))
+            # Taking two agents for one would let each overwrite what only the other has seen.
+            client = next(given, None) or secrets.token_hex(16)
+        return hashlib.sha256((self._salt + client).encode()).hexdigest()[:24]
 
     async def _notify_of_changes(self, ctx: Context, _: object) -> None:
         """For clients that shake hands. It runs until their connection ends."""

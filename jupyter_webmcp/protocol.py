@@ -23,7 +23,10 @@ MAY_HAVE_RUN = (
 class Call(TypedDict):
     name: str
     args: Json
+    # The client's name, which two clients can share.
     agent: str
+    # The same for all calls of one agent, and for no other's.
+    agentId: str
     # Seconds already spent looking for a page, which come off the default wait.
     waited: float
 

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import secrets
 from collections.abc import Callable
 from datetime import datetime, timezone
 from functools import cached_property
@@ -128,6 +129,8 @@ class AgentHandler(ChannelHandler):
     def open(self, *_: str, **__: str) -> None:
         super().open()
         self._requests: dict[int, asyncio.Task[None]] = {}
+        # An older `jupyter webmcp` sends no id with its calls.
+        self._agent_id = secrets.token_hex(12)
         self.switchboard.add_agent_socket(self.channel)
 
     def receive(self, message: Json) -> None:
@@ -147,6 +150,7 @@ class AgentHandler(ChannelHandler):
                 body = await self.switchboard.wait_for_page(message["seconds"])
             else:
                 self.settings["api_last_activity"] = datetime.now(timezone.utc)
+                message["call"].setdefault("agentId", self._agent_id)
                 body = await self.switchboard.call(message["call"])
         except CallFailed as failure:
             body = failure.reply()

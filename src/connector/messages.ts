@@ -4,7 +4,10 @@ import type { IToolListing } from '../tools/listing';
 export interface IAgentCall {
   name: string;
   args: unknown;
+  /** The client's name, which two clients can share. */
   agent: string;
+  /** The same for all calls of one agent, and for no other's. */
+  agentId: string;
   /** Seconds that the call has already spent looking for a page. */
   waited: number;
 }
