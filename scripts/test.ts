@@ -2,6 +2,7 @@ import { ensureChromium, NO_CHROMIUM } from './lib/chromium';
 import { buildExtension } from './lib/extension';
 import { installPython } from './lib/python';
 import { fail, runPackage } from './lib/run';
+import { runUnitTests } from './lib/unitTests';
 
 const args = process.argv.slice(2).filter(arg => arg !== '--all');
 if (process.argv.includes('--all')) {
@@ -16,6 +17,6 @@ if (!ensureChromium()) {
 }
 // Arguments pick browser tests, so the unit tests run only without any.
 if (args.length === 0) {
-  runPackage('jest/bin/jest.js');
+  runUnitTests();
 }
 runPackage('@playwright/test/cli.js', ['test', '--config=ui-tests', ...args]);

@@ -1,0 +1,3 @@
+import { runUnitTests } from './lib/unitTests';
+
+runUnitTests(process.argv.slice(2));
