@@ -33,3 +33,19 @@ test('an unclosed glob is refused', () => {
   ]);
   expect(() => pathMatcher('a[')).toThrow(/not a valid glob/);
 });
+
+test.each([
+  ['[!a]*.py', 'src/b.py', 'src/a.py'],
+  ['[a-c].py', 'b.py', '[a-c].py'],
+  ['*.yml', '.github/.ci.yml', 'yml'],
+  ['data/**', 'data/a/b', 'data'],
+  ['!a', '!a', 'b'],
+  ['a|b', 'a|b', 'a'],
+  ['*(1', 'a (1', 'a 1'],
+  ['{c,d}++', 'c++', 'cc'],
+  ['a]', 'a]', 'a'],
+  ['{a}.py', 'a.py', '{a}.py'],
+  ['{a..c,d}', 'a..c', 'b']
+])('%s matches %s and not %s', (glob, yes, no) =>
+  expect([yes, no].filter(pathMatcher(glob))).toEqual([yes])
+);
