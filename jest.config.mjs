@@ -2,10 +2,10 @@ export default {
   roots: ['<rootDir>/src'],
   testMatch: ['**/__tests__/*.spec.ts'],
   transform: {
-    '\\.[jt]sx?$': ['@swc/jest', { jsc: { target: 'es2022' } }]
+    '\\.m?[jt]sx?$': ['@swc/jest', { jsc: { target: 'es2022' } }]
   },
   // Jupyter's packages, and a few that they use, ship only as ES modules.
   transformIgnorePatterns: [
-    '/node_modules/(?!@jupyter|lib0/|y-protocols/|yjs/|htmlparser2/|dom|entities/|image-dimensions/)'
+    '/node_modules/(?!@jupyter|lib0/|y-protocols/|yjs/|htmlparser2/|dom|entities/|image-dimensions/|node-diff3/)'
   ]
 };

@@ -1,11 +1,14 @@
 import type * as nbformat from '@jupyterlab/nbformat';
-import { applyPatch, structuredPatch } from 'diff';
 
-import type { IChange, IPlacedCell } from '../activity/change';
+import type { IChange } from '../activity/change';
 import { sourceOf } from '../activity/change';
 import type { ICell } from './cell';
 import { JsonCell, tagsOf, withMetadata } from './cell';
-import { Draft } from './draft';
+import { applyChange, Draft } from './draft';
+import { undoneText } from './undoneText';
+
+/** Takes back one change. False if that would lose the user's work. */
+type Step = (draft: Draft, moves: boolean) => boolean;
 
 export interface IUndoPlan {
   changes: IChange[];
@@ -13,25 +16,93 @@ export interface IUndoPlan {
   keptCellIds: string[];
 }
 
-/** The changes that take `done` back and leave the user's own edits in place. */
+/**
+ * The changes that take `done` back and leave the user's own edits in place.
+ * All of a cell's changes are taken back, or none.
+ */
 export function planUndo(
   cells: readonly ICell[],
   done: readonly IChange[],
   isBusy: (id: string) => boolean,
   userRan: (id: string) => boolean = () => false
 ): IUndoPlan {
-  const draft = new Draft(cells);
-  const kept = new Set<string>();
-  for (const change of done.toReversed()) {
-    if (isBusy(change.id) || !undo(draft, change, userRan(change.id))) {
-      kept.add(change.id);
+  const histories = new Map<string, IChange[]>();
+  for (const change of done) {
+    histories.set(change.id, [...(histories.get(change.id) ?? []), change]);
+  }
+  const live = new Map(cells.map(cell => [cell.id, cell]));
+  const steps = new Map<IChange, Step>();
+  const keptCellIds: string[] = [];
+  for (const [id, changes] of histories) {
+    const planned = !isBusy(id) && stepsFor(live.get(id), changes, userRan(id));
+    if (planned) {
+      planned.forEach((step, index) => steps.set(changes[index], step));
+    } else {
+      keptCellIds.push(id);
     }
   }
-  return { changes: draft.changes, keptCellIds: [...kept] };
+  const draft = new Draft(cells);
+  const moves = !isInFormerOrder(cells, done);
+  done.toReversed().forEach(change => steps.get(change)?.(draft, moves));
+  return { changes: draft.changes, keptCellIds };
 }
 
-/** `userRan`: the cell's last run was the user's. */
-function undo(draft: Draft, change: IChange, userRan: boolean): boolean {
+/** Whether `done` could be done again. To move cells back then would shuffle them. */
+function isInFormerOrder(
+  cells: readonly ICell[],
+  done: readonly IChange[]
+): boolean {
+  const redone = [...cells];
+  return done.every(change => {
+    const { id, before, previousId } = change;
+    const fits = before
+      ? redone[before.index]?.id === id &&
+        redone[before.index - 1]?.id === previousId
+      : !redone.some(cell => cell.id === id);
+    applyChange(redone, change);
+    return fits;
+  });
+}
+
+/** A step for each of one cell's changes, if all work on a copy of the cell. */
+function stepsFor(
+  cell: ICell | undefined,
+  changes: readonly IChange[],
+  userRan: boolean
+): Step[] | undefined {
+  const last = changes.at(-1)!;
+  if (!cell && last.after) {
+    // An added cell that has gone needs no undoing.
+    return changes[0].before ? undefined : [];
+  }
+  const text = undoneText(cell?.source ?? sourceOf(last.before!.cell), changes);
+  if (text === undefined) {
+    return undefined;
+  }
+  // The text goes back with the first change to it, which has its old outputs.
+  const first = changes.find(
+    ({ before, after }) =>
+      before && after && sourceOf(before.cell) !== sourceOf(after.cell)
+  );
+  const steps = changes.map(
+    (change): Step =>
+      (draft, moves) =>
+        undo(draft, change, change === first ? text : undefined, userRan, moves)
+  );
+  const trial = new Draft(cell ? [cell] : []);
+  return steps.toReversed().every(step => step(trial, false))
+    ? steps
+    : undefined;
+}
+
+/** `text`: the cell's new text, if any. `userRan`: its last run was the user's. */
+function undo(
+  draft: Draft,
+  change: IChange,
+  text: string | undefined,
+  userRan: boolean,
+  moves: boolean
+): boolean {
   const { id, before, after } = change;
   const index = draft.cells.findIndex(cell => cell.id === id);
   if (index < 0) {
@@ -51,7 +122,7 @@ function undo(draft: Draft, change: IChange, userRan: boolean): boolean {
     }
     return untouched;
   }
-  const source = withoutEdit(current, before, after);
+  const source = text ?? current;
   const cell = draft.cells[index];
   const hasUsersOutputs = userRan && cell.outputs.length > 0;
   const wouldLoseWork =
@@ -60,37 +131,17 @@ function undo(draft: Draft, change: IChange, userRan: boolean): boolean {
       hasUsersOutputs ||
       (before.cell.cell_type === 'code' &&
         Object.keys(cell.attachments ?? {}).length > 0));
-  if (source === false || wouldLoseWork) {
+  if (wouldLoseWork) {
     return false;
   }
-  const gap = before.index === after.index ? index : formerGap(draft, change);
+  const gap =
+    moves && before.index !== after.index ? formerGap(draft, change) : index;
   draft.replace(
     index,
     json => restored(json, before.cell, after.cell, source, hasUsersOutputs),
     gap > index ? gap - 1 : gap
   );
   return true;
-}
-
-/** `current` less the edit, or `false` where the two overlap. */
-function withoutEdit(
-  current: string,
-  before: IPlacedCell,
-  after: IPlacedCell
-): string | false {
-  const [old, edited] = [sourceOf(before.cell), sourceOf(after.cell)];
-  if (current === edited || current === old) {
-    return old;
-  }
-  if (old === edited) {
-    return current;
-  }
-  // With a final line end, a line that the user appended leaves the last as it was.
-  const patch = structuredPatch('', '', `${edited}\n`, `${old}\n`, '', '', {
-    context: 1
-  });
-  const merged = applyPatch(`${current}\n`, patch, { fuzzFactor: 1 });
-  return merged === false ? false : merged.slice(0, -1);
 }
 
 function restored(
