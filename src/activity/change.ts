@@ -1,5 +1,7 @@
 import type * as nbformat from '@jupyterlab/nbformat';
 
+import { plainLines } from '../core/lineEnds';
+
 export interface IPlacedCell {
   index: number;
   cell: nbformat.ICell;
@@ -17,8 +19,7 @@ export interface IChange {
   previousId?: string;
 }
 
+/** A cell's text, with `\n` for every line end. */
 export function sourceOf(cell: nbformat.ICell): string {
-  return Array.isArray(cell.source)
-    ? cell.source.join('')
-    : (cell.source ?? '');
+  return plainLines([cell.source ?? ''].flat().join(''));
 }

@@ -36,6 +36,19 @@ export function changesText({ content, find, replace }: ITextChange): boolean {
   return (content ?? find) !== undefined;
 }
 
+/** `change` with each of its texts converted. */
+export function mapTexts(
+  change: ITextChange,
+  convert: (text: string) => string
+): ITextChange {
+  const [content, find, replace] = [
+    change.content,
+    change.find,
+    change.replace
+  ].map(text => text && convert(text));
+  return { sourceHash: change.sourceHash, content, find, replace };
+}
+
 /** Throws unless the agent has seen `text` as it is now. */
 export function assertSeen(
   text: string,

@@ -1,12 +1,14 @@
 import type * as nbformat from '@jupyterlab/nbformat';
 
 import { sourceOf } from '../activity/change';
+import { plainLines } from '../core/lineEnds';
 
 /** One cell, whether a model or a stored file holds it. */
 export interface ICell {
   /** Unique in its notebook, even where the file has no ids. */
   readonly id: string;
   readonly type: string;
+  /** With `\n` for every line end, whatever is stored. */
   readonly source: string;
   readonly executionCount: number | null;
   readonly outputs: readonly nbformat.IOutput[];
@@ -57,7 +59,7 @@ export function tagsOf(cell: ICell): string[] {
 }
 
 export function blankCell(type: string, source: string): nbformat.ICell {
-  const cell = { cell_type: type, metadata: {}, source };
+  const cell = { cell_type: type, metadata: {}, source: plainLines(source) };
   return type === 'code'
     ? { ...cell, execution_count: null, outputs: [] }
     : cell;

@@ -2,6 +2,7 @@ import type { CodeEditor } from '@jupyterlab/codeeditor';
 import type { Widget } from '@lumino/widgets';
 
 import type { Fields } from '../core/errors';
+import { plainLines } from '../core/lineEnds';
 import { isNotebookPath } from '../core/paths';
 import { mask, maskedSlice } from '../core/secrets';
 import { headAndTail } from '../core/text';
@@ -85,7 +86,8 @@ function inEditor(editor: CodeEditor.IEditor): Fields {
   const [from, to] = [start, end]
     .map(position => editor.getOffsetAt(position))
     .sort((a, b) => a - b);
-  const text = maskedSlice(editor.model.sharedModel.getSource(), from, to);
+  const shown = plainLines(editor.model.sharedModel.getSource());
+  const text = maskedSlice(shown, from, to);
   return {
     cursor: { line: line + 1, column: column + 1 },
     selection: shortened(text) || undefined

@@ -1,6 +1,7 @@
 import type { ISharedCell, ISharedCodeCell } from '@jupyter/ydoc';
 import type * as nbformat from '@jupyterlab/nbformat';
 
+import { plainLines } from '../core/lineEnds';
 import type { ICell } from './cell';
 
 /** A live view of a cell in an open notebook's shared model. */
@@ -15,7 +16,7 @@ export class ModelCell implements ICell {
   }
 
   get source(): string {
-    return this.shared.getSource();
+    return plainLines(this.shared.getSource());
   }
 
   get executionCount(): number | null {

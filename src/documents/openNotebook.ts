@@ -7,9 +7,11 @@ import { JSONExt } from '@lumino/coreutils';
 
 import type { IChange } from '../activity/change';
 import { sourceOf } from '../activity/change';
+import { plainLines } from '../core/lineEnds';
 import { smallestSplice } from '../core/text';
 import { withMetadata } from './cell';
 import type { CellIds } from './cellIds';
+import { matchEditor } from './matchEditor';
 import { ModelCell } from './modelCell';
 import type { IExecution, INotebook } from './notebook';
 import { assertFileWritable } from './storage';
@@ -28,7 +30,10 @@ export class OpenNotebook implements INotebook {
   ) {
     const { cells, nbformat_minor } = this._shared;
     const adopted = ids.adopt(
-      cells.map(cell => ({ nativeId: cell.id, source: cell.getSource() })),
+      cells.map(cell => ({
+        nativeId: cell.id,
+        source: plainLines(cell.getSource())
+      })),
       this._version,
       storesIds(nbformat_minor)
     );
@@ -103,6 +108,17 @@ export class OpenNotebook implements INotebook {
 
   apply(changes: readonly IChange[]): void {
     assertFileWritable(this.context.contentsModel);
+    const updated = new Set(
+      changes.filter(canUpdateInPlace).map(({ id }) => id)
+    );
+    this.cells.forEach(({ id, shared }, index) => {
+      if (updated.has(id)) {
+        matchEditor(
+          shared as YCodeCell,
+          this.panel?.content.widgets[index]?.editor
+        );
+      }
+    });
     const restores = this._panels().map(panel => this._keepPlace(panel));
     // The model's own list is brought up to date only after the transaction.
     const cells = [...this._shared.cells] as ISharedCell[];

@@ -2,9 +2,15 @@ import type * as nbformat from '@jupyterlab/nbformat';
 
 import type { IChange } from '../activity/change';
 import { invalid, ToolError } from '../core/errors';
+import { plainLines } from '../core/lineEnds';
 import { hashText } from '../core/text';
 import type { ITextSubject } from '../core/textChange';
-import { assertSeen, changesText, changeText } from '../core/textChange';
+import {
+  assertSeen,
+  changesText,
+  changeText,
+  mapTexts
+} from '../core/textChange';
 import type { ICell } from './cell';
 import { blankCell, withMetadata } from './cell';
 import { Draft } from './draft';
@@ -128,7 +134,10 @@ class Planner {
     }
     const source = changeText(
       cell.source,
-      { ...edit, sourceHash: this._hashFor(cell, edit.sourceHash) },
+      {
+        ...mapTexts(edit, plainLines),
+        sourceHash: this._hashFor(cell, edit.sourceHash)
+      },
       cellSubject(this._notebook, cell)
     );
     const rewrite = (json: nbformat.ICell): nbformat.ICell => {

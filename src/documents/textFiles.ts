@@ -1,12 +1,15 @@
 import type { YFile } from '@jupyter/ydoc';
+import type { CodeEditor } from '@jupyterlab/codeeditor';
 
 import { invalid, ToolError } from '../core/errors';
+import { withoutCrlf } from '../core/lineEnds';
 import { isNotebookPath, moveKeys } from '../core/paths';
 import { smallestSplice } from '../core/text';
 import type { ITextChange } from '../core/textChange';
-import { changeText } from '../core/textChange';
+import { changeText, mapTexts } from '../core/textChange';
 import type { OtherNames } from '../guardrails/otherNames';
 import type { LiveCopies } from './liveCopies';
+import { matchEditor } from './matchEditor';
 import type { Payload, Storage } from './storage';
 import type { IStored } from './storedCache';
 import { StoredCache } from './storedCache';
@@ -52,11 +55,18 @@ export class TextFiles {
         );
         await document.assertSavable();
         const file = document.context.model.sharedModel as YFile;
-        const content = file.getSource();
-        const form = formOf(path, content);
-        const next = changed(path, form, change);
+        const form = formOf(path, file.getSource());
+        let next = changed(path, form, change);
+        const editor = [...document.widgets]
+          .map(({ content }) => content as { editor?: CodeEditor.IEditor })
+          .find(content => content.editor?.model?.sharedModel === file)?.editor;
+        if (editor) {
+          // JupyterLab puts the file's own line ends back as it saves.
+          next = withoutCrlf(next);
+          matchEditor(file, editor);
+        }
         file.undoManager.stopCapturing();
-        file.updateSource(...smallestSplice(content, next));
+        file.updateSource(...smallestSplice(file.getSource(), next));
         file.undoManager.stopCapturing();
         await document.save();
         return [form.text, textForm(next).text];
@@ -125,14 +135,9 @@ function formOf(path: string, content: string): ITextForm {
 }
 
 function changed(path: string, form: ITextForm, change: ITextChange): string {
-  const [content, find, replace] = [
-    change.content,
-    change.find,
-    change.replace
-  ].map(text => text && form.normalize(text));
   const text = changeText(
     form.text,
-    { sourceHash: change.sourceHash, content, find, replace },
+    mapTexts(change, each => form.normalize(each)),
     {
       name: `"${path}"`,
       staleCode: 'STALE_FILE',

@@ -4,6 +4,7 @@ import type { ISignal } from '@lumino/signaling';
 import { Signal } from '@lumino/signaling';
 
 import type { ICellRun, NotebookActivity } from '../activity/notebookActivity';
+import { plainLines } from '../core/lineEnds';
 import { hashText } from '../core/text';
 
 export interface ICellAddress {
@@ -69,7 +70,7 @@ export class Requests {
     }
     if (type === 'execute_input') {
       request.executed = true;
-      const hash = hashText(request.message.content.code);
+      const hash = hashText(plainLines(request.message.content.code));
       this._setLastRun(request, 'running');
       request.cell?.activity.start(request.cell.cellId, hash);
     } else if (KernelMessage.isInputRequestMsg(msg)) {

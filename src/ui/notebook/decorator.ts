@@ -4,6 +4,7 @@ import type { NotebookPanel } from '@jupyterlab/notebook';
 import '../../../style/notebook.css';
 import { sourceOf } from '../../activity/change';
 import type { IMark, NotebookActivity } from '../../activity/notebookActivity';
+import { plainLines } from '../../core/lineEnds';
 import { hashText } from '../../core/text';
 import type { OpenDocument } from '../../documents/openDocument';
 import { levelOf } from '../access';
@@ -161,7 +162,7 @@ function isOvertaken(state: NotebookActivity, id: string, cell: Cell): boolean {
   if (!mark) {
     return false;
   }
-  const source = cell.model.sharedModel.getSource();
+  const source = plainLines(cell.model.sharedModel.getSource());
   return mark.edit?.after
     ? source !== sourceOf(mark.edit.after.cell)
     : hashText(source) !== state.ranHashes.get(id);
