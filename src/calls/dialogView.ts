@@ -6,31 +6,14 @@ import { within } from '../core/async';
 import type { Fields } from '../core/errors';
 import { mask } from '../core/secrets';
 import { excerpt } from '../core/text';
+import type { IDialogButton, IDialogDescription } from '../guardrails/dialogs';
+import { DIALOG_PHRASES } from '../guardrails/dialogs';
 
 /** Marks this extension's own dialogs, which agents neither read nor answer. */
 export const OWNER_DIALOG_CLASS = 'jp-WebMCP-ownerDialog';
 
 const RENDER_MS = 200;
 const BODY_LENGTH = 500;
-const RISKY_LABELS = [
-  'Discard',
-  'Revert',
-  'Overwrite',
-  'Delete',
-  'Move to Trash',
-  'Trust'
-];
-const RISKY_WORDS =
-  /discard|revert|overwrite|delete|trash|trust|replace|without saving|n.t save/i;
-
-export interface IDialogButton {
-  label: string;
-  /** It only closes the dialog. */
-  dismisses: boolean;
-  /** It loses work or grants trust. */
-  risky: boolean;
-  disabled: boolean;
-}
 
 export function buttonsOf(dialog: Dialog<unknown>): IDialogButton[] {
   const nodes = [
@@ -38,17 +21,41 @@ export function buttonsOf(dialog: Dialog<unknown>): IDialogButton[] {
       '.jp-Dialog-footer .jp-Dialog-button'
     )
   ];
-  const trans = Dialog.translator.load('jupyterlab');
-  const translated = RISKY_LABELS.map(label => trans.__(label));
-  return nodes.map(node => {
-    const label = node.textContent.trim();
-    return {
-      label,
-      dismisses: nodes.length === 1 || node.classList.contains('jp-mod-reject'),
-      risky: RISKY_WORDS.test(label) || translated.includes(label),
-      disabled: node.disabled
-    };
+  // Nothing public shows that "Reload Without Saving" does more than cancel.
+  const { _buttons } = dialog as unknown as { _buttons?: Dialog.IButton[] };
+  return nodes.map((node, index) => {
+    const cancels =
+      node.matches('.jp-mod-reject:not(.jp-mod-warn)') &&
+      !_buttons?.[index]?.actions.length;
+    return { label: node.textContent.trim(), cancels, disabled: node.disabled };
   });
+}
+
+/** What the guardrails judge an answer by. */
+export function inspectDialog(
+  dialog: Dialog<unknown>,
+  history: Pick<IDialogDescription, 'edited' | 'openedByCall'>
+): IDialogDescription {
+  const find = (part: string): Element | null =>
+    dialog.node.querySelector(`.jp-Dialog-${part}`);
+  const checkbox = find('checkbox');
+  const trans = Dialog.translator.load('jupyterlab');
+  return {
+    ...history,
+    title: find('header')?.textContent.trim() ?? '',
+    buttons: buttonsOf(dialog),
+    checkbox: checkbox
+      ? {
+          label: checkbox.textContent.trim(),
+          checked: !!checkbox.querySelector(':checked')
+        }
+      : undefined,
+    queued: !dialog.isAttached,
+    ownerOnly: dialog.hasClass(OWNER_DIALOG_CLASS),
+    translations: Object.fromEntries(
+      DIALOG_PHRASES.map(phrase => [phrase, trans.__(phrase)])
+    )
+  };
 }
 
 export function describeDialog(dialog: Dialog<unknown>): Fields {

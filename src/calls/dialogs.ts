@@ -2,17 +2,18 @@ import { Dialog } from '@jupyterlab/apputils';
 
 import type { UserInput } from '../activity/userInput';
 import type { Fields } from '../core/errors';
-import { invalid, ToolError } from '../core/errors';
-import { excerpt } from '../core/text';
-import { blocked } from '../guardrails/policy';
+import { ToolError } from '../core/errors';
+import { assertActionAllowed } from '../guardrails/actions';
+import { decideAnswer } from '../guardrails/dialogs';
 import { nextTabScopedId } from '../tabs/tabId';
+import { TOOLS } from '../tools';
 import type { Call } from './call';
 import type { CallTable } from './callTable';
 import {
   buttonsOf,
   describeDialog,
   errorIn,
-  OWNER_DIALOG_CLASS,
+  inspectDialog,
   rendered
 } from './dialogView';
 
@@ -27,6 +28,8 @@ interface ITracked {
   closed: Promise<void>;
   /** The call that opened it. */
   owner?: Call;
+  /** The user has typed or chosen something in it. */
+  edited: boolean;
 }
 
 /** The open dialogs, and which call each belongs to. */
@@ -83,38 +86,16 @@ export class Dialogs {
 
   /** Clicks a button. Returns the call that was waiting for it, if any. */
   answer(wanted: string | number, dialogId?: string): Call | undefined {
-    const tracked = this._find(dialogId);
-    const { dialog, owner } = tracked;
-    if (dialog.hasClass(OWNER_DIALOG_CLASS)) {
-      throw blocked("That dialog is the owner's. Only the user can answer it.");
-    }
-    const buttons = buttonsOf(dialog);
-    const text = String(wanted).trim().toLowerCase();
-    const labelled = buttons.findIndex(
-      ({ label }) => label.toLowerCase() === text
+    const { dialog, owner, edited } = this._find(dialogId);
+    const answer = decideAnswer(
+      inspectDialog(dialog, { edited, openedByCall: !!owner }),
+      wanted
     );
-    const index = labelled < 0 && /^\d+$/.test(text) ? Number(text) : labelled;
-    const button = index < 0 ? undefined : buttons.at(index);
-    if (!button) {
-      const labels = buttons.map(({ label }) => label).join(', ');
-      throw invalid(
-        `The dialog has no button "${excerpt(text)}". Its buttons: ${labels}.`
+    if (answer.action === 'accept' && owner) {
+      TOOLS.filter(({ name }) => name === answer.actsAs).forEach(tool =>
+        assertActionAllowed(owner.policy, tool)
       );
-    }
-    const refusal =
-      (button.risky && 'could lose work or grant trust') ||
-      (button.disabled && 'is disabled until the user fills in the dialog') ||
-      (!button.dismisses && !owner && 'is in a dialog that no call opened') ||
-      (!button.dismisses &&
-        !dialog.isAttached &&
-        'is in a dialog that waits behind another');
-    if (refusal) {
-      throw blocked(
-        `"${button.label}" ${refusal}. Dismiss the dialog, or leave it to the user.`
-      );
-    }
-    if (owner) {
-      dialog.resolve(index);
+      dialog.resolve(answer.index);
     } else {
       dialog.reject();
     }
@@ -157,7 +138,14 @@ export class Dialogs {
     const closed = new Promise<void>(resolve =>
       dialog.disposed.connect(() => resolve())
     );
-    const tracked: ITracked = { id: nextTabScopedId(), dialog, closed, owner };
+    const tracked: ITracked = {
+      id: nextTabScopedId(),
+      dialog,
+      closed,
+      owner,
+      edited: false
+    };
+    dialog.node.addEventListener('input', () => (tracked.edited = true), true);
     this._tracked.add(tracked);
     void closed.then(() => this._tracked.delete(tracked));
     if (owner) {
@@ -184,7 +172,7 @@ export class Dialogs {
       }
     };
     dialog.resolve = (index): void => {
-      note(index !== undefined && buttonsOf(dialog)[index]?.dismisses);
+      note(index !== undefined && buttonsOf(dialog)[index]?.cancels);
       resolve(index);
     };
     dialog.reject = (): void => {

@@ -17,7 +17,7 @@ export const answerDialog = defineTool({
   name: 'answer_dialog',
   title: 'Answer a dialog',
   description:
-    "Click a button in a dialog that your call opened, and get that call's result. Other dialogs can only be dismissed. Buttons that lose work are refused.",
+    "Click a button in a dialog that your call opened, and get that call's result. Only buttons known to lose nothing work; Cancel dismisses any dialog.",
   effect: 'consequential',
   arguments: {
     button: described(
