@@ -1,4 +1,4 @@
-const TYPING_MS = 5000;
+import { Typing, TYPING_MS } from './typing';
 
 /** When and where the user last used the keyboard or the pointer. */
 export class UserInput {
@@ -31,6 +31,7 @@ export class UserInput {
   }
 
   lastInputAt = 0;
+  readonly typing = new Typing();
 
   /** The editor that has the focus and has had a keystroke just now. */
   get typingIn(): Element | undefined {

@@ -1,18 +1,22 @@
 import type { CommandRegistry } from '@lumino/commands';
 import type { ReadonlyPartialJSONObject } from '@lumino/coreutils';
 
+import type { ICall } from '../activity/call';
 import type { Fields } from '../core/errors';
 import { messageOf, ToolError } from '../core/errors';
 import { didYouMean, nearest } from '../core/suggest';
 import { excerpt } from '../core/text';
 import type { IAction } from '../guardrails/actions';
 import { AI_COMMANDS } from '../guardrails/actions';
+import { leavesFocusAlone } from '../guardrails/commandLists';
 import type { ICommandSetting } from '../guardrails/commands';
 import { assertCommandAllowed } from '../guardrails/commands';
 import type { IPolicy } from '../guardrails/policy';
 import { passes } from '../guardrails/policy';
 import type { CommandChecks } from './commandChecks';
 import { describeValue } from './describeValue';
+import type { FocusGuard } from './focusGuard';
+import { IN_BACKGROUND } from './focusGuard';
 import type { Restrictions } from './restrictions';
 
 export interface ICommandInfo {
@@ -27,7 +31,8 @@ export class CommandBridge {
     private _commands: CommandRegistry,
     private _actions: readonly IAction[],
     private _restrictions: Restrictions,
-    private _checks: CommandChecks
+    private _checks: CommandChecks,
+    private _focus: FocusGuard
   ) {}
 
   /** The commands that the guardrails let through. */
@@ -59,26 +64,41 @@ export class CommandBridge {
     return Object.keys(schema?.properties ?? {}).length ? schema! : undefined;
   }
 
-  async execute(policy: IPolicy, id: string, args: Fields): Promise<Fields> {
+  async execute(
+    call: Pick<ICall, 'policy'>,
+    id: string,
+    args: Fields
+  ): Promise<Fields> {
     if (!this._commands.hasCommand(id)) {
-      const known = this.allowed(policy).map(command => command.id);
+      const known = this.allowed(call.policy).map(command => command.id);
       throw new ToolError(
         'NOT_FOUND',
         `There is no command "${excerpt(id)}". ` +
           didYouMean(nearest(id, known), 'list_all_commands finds commands.')
       );
     }
-    await this._restrictions.checkOpenTexts();
-    assertCommandAllowed(this._setting(policy), id);
+    const assertAllowed = async (): Promise<void> => {
+      await this._restrictions.checkOpenTexts();
+      assertCommandAllowed(this._setting(call.policy), id);
+    };
+    await assertAllowed();
+    if (!leavesFocusAlone(id)) {
+      await this._focus.waitForPause(id);
+      // The settings may have changed during the wait.
+      await assertAllowed();
+    }
     await this._restrictions.assertNoneNamed(args);
-    const checked = await this._checks.check(policy, id, args);
-    const result = await this._run(id, checked as ReadonlyPartialJSONObject);
+    const checked = await this._checks.check(call.policy, id, args);
+    const { result, heldBack } = await this._focus.run(() =>
+      this._run(id, checked as ReadonlyPartialJSONObject)
+    );
     await this._checks.finish(id, checked);
     const isWrapped = id.startsWith(AI_COMMANDS);
     return {
       result: describeValue(
         isWrapped ? withoutEcho(result as Fields, checked) : result
-      )
+      ),
+      ...(heldBack && IN_BACKGROUND)
     };
   }
 

@@ -11,10 +11,14 @@ const NEIGHBOURS = 10;
 
 let lastMark = 0;
 
-/** Scrolls to the cell, and returns a CSS selector of its output. */
+/**
+ * Scrolls to the cell, and returns a CSS selector of its output. It stops,
+ * with no selector, as soon as `mustStop` says so.
+ */
 export async function showCell(
   notebook: OpenNotebook,
-  index: number
+  index: number,
+  mustStop: () => boolean
 ): Promise<string | undefined> {
   const { panel } = notebook;
   const cell = panel?.content.widgets[index];
@@ -22,19 +26,37 @@ export async function showCell(
     return undefined;
   }
   const { content } = panel;
-  const scroll = async (): Promise<void> => {
-    await panel.revealed;
-    attachAround(content, index);
-    content.activeCellIndex = index;
-    await content.scrollToCell(cell, 'start');
-    await cell.ready;
+  const steps: (() => unknown)[] = [
+    () => panel.revealed,
+    () => {
+      attachAround(content, index);
+      // `scrollToCell` would take the focus when it ends, whatever the user does by then.
+      return content.scrollToItem(index, 'start').catch(() => undefined);
+    },
+    () => {
+      content.activeCellIndex = content.widgets.indexOf(cell);
+      content.deselectAll();
+      cell.activate();
+      return cell.ready;
+    },
     // Markdown that renders late moves the cell. Once in view, the browser holds it there.
-    cell.node.scrollIntoView({ block: 'start' });
+    () => cell.node.scrollIntoView({ block: 'start' })
+  ];
+  const scroll = async (): Promise<void> => {
+    for (const step of steps) {
+      if (mustStop() || cell.isDisposed) {
+        return;
+      }
+      await step();
+    }
   };
   await within(
     scroll().catch(() => undefined),
     SCROLL_MS
   );
+  if (mustStop()) {
+    return undefined;
+  }
   const mark = cell.node.getAttribute(CELL_ATTRIBUTE) ?? String(++lastMark);
   cell.node.setAttribute(CELL_ATTRIBUTE, mark);
   const area = notebook.outputAreaAt(index);

@@ -127,10 +127,13 @@ export class Dialogs {
   }
 
   private _track(dialog: Dialog<unknown>): void {
-    const { lastInputAt } = this._userInput;
+    const { lastInputAt, typing } = this._userInput;
     const now = Date.now();
     const owner = this._calls.inFlight.findLast(call => {
-      const actedAt = this._answeredAt.get(call) ?? call.entry.startedAt;
+      const actedAt =
+        this._answeredAt.get(call) ??
+        // A command starts only once the user has stopped typing.
+        Math.max(call.entry.startedAt, typing.lastWaitedAt);
       const byUser =
         lastInputAt > actedAt && now - lastInputAt < USER_ACTION_MS;
       return call.tool.opensDialogs && now - actedAt < OWN_DIALOG_MS && !byUser;

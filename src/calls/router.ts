@@ -89,7 +89,7 @@ export class Router {
       this.pending.set(result.pendingId as string, { tool, dialog });
     }
     if (call.name === 'open_document' && result.success) {
-      result.note =
+      result.note ??=
         'It is shown in another browser tab, which the user may have to switch to.';
     }
     return reply;

@@ -133,6 +133,6 @@ async function toolOf(
     trusted: !own && annotations.untrustedContentHint === false,
     opensDialogs: true,
     delegatesTo: args => ({ id, args: withFixed(args) }),
-    handler: (args, call) => bridge.execute(call.policy, id, withFixed(args))
+    handler: (args, call) => bridge.execute(call, id, withFixed(args))
   };
 }

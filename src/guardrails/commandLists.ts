@@ -102,3 +102,10 @@ export const isHarmlessCommand = nameMatcher([
   'running:show-panel',
   'toc:show-panel'
 ]);
+
+/** They open and focus nothing, so they can run while the user types. */
+export const leavesFocusAlone = nameMatcher([
+  `${AI_COMMANDS}{rename-file,copy-file,delete-file,start-kernel,shutdown-kernel,list-kernels}`,
+  'filebrowser:refresh',
+  '*:interrupt*'
+]);

@@ -10,6 +10,7 @@ import type { UserInput } from '../activity/userInput';
 import { AiCommands } from '../bridge/aiCommands';
 import { CommandBridge } from '../bridge/commandBridge';
 import { CommandChecks } from '../bridge/commandChecks';
+import { FocusGuard } from '../bridge/focusGuard';
 import { Folders } from '../bridge/folders';
 import { Opener } from '../bridge/opener';
 import { Restrictions } from '../bridge/restrictions';
@@ -124,14 +125,21 @@ export function buildPage(parts: IPageParts): IPage {
       commands,
       TOOLS,
       restrictions,
-      new CommandChecks(shared)
+      new CommandChecks(shared),
+      new FocusGuard(app.shell, userInput.typing)
     ),
     calls: parts.calls,
     creator: new Creator(storage, claims, otherNames),
     editor: new NotebookEditor(notebooks, activity, userInput, shared),
     focus: new Focus(() => app.shell.currentWidget, open, notebooks),
     latest,
-    opener: new Opener({ ...shared, commands, showsOneDocument }),
+    opener: new Opener({
+      ...shared,
+      commands,
+      shell: app.shell,
+      showsOneDocument,
+      typing: userInput.typing
+    }),
     runner: new Runner(
       parts.executor,
       latest,

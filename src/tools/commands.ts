@@ -69,7 +69,7 @@ export const executeCommand = defineTool({
   arguments: { command_id: name, args: optional(z.looseObject({})) },
   delegatesTo: ({ command_id, args = {} }) => ({ id: command_id, args }),
   handler: ({ command_id, args = {} }, call, { bridge }) =>
-    bridge.execute(call.policy, command_id, args)
+    bridge.execute(call, command_id, args)
 });
 
 /** Every word counts, most in the id or label; a tighter name breaks ties. */

@@ -56,7 +56,7 @@ async function jump({ ui, path, cellId }: IProps): Promise<void> {
   if (cellIndex === -1) {
     tell(ui.trans.__('That cell is not in %1.', path));
   }
-  await opener.open({ path, cellIndex, kernel: 'start' });
+  await opener.open({ path, cellIndex, kernel: 'start', byUser: true });
 }
 
 function tell(message: string): string {
