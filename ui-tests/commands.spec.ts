@@ -61,7 +61,9 @@ test('commands that skip the check for newer text are refused, and name their to
     [`${AI}get-notebook-content`]: 'read_notebook',
     'apputils:run-all-enabled': 'owner',
     'apputils:run-first-enabled': 'owner',
-    'notebook:trust': 'owner'
+    'notebook:trust': 'owner',
+    'notebook:make-cell-editable': 'owner',
+    'cell-toolbar:delete': 'delete_cell'
   };
   for (const [id, named] of Object.entries(refusals)) {
     expect(await run(lab, id), id).toMatchObject({
@@ -74,6 +76,20 @@ test('commands that skip the check for newer text are refused, and name their to
     );
   }
   expect(await notebook.sources()).toEqual(['a', 'b']);
+});
+
+test('no command saves where saving is off', async ({ lab, files }) => {
+  await lab.open(files.writeNotebook('a.ipynb', ['a']), { kernel: false });
+  await lab.setSettings({ disabledTools: ['save_notebook'] });
+  for (const id of [
+    'notebook:commit-metadata-and-save',
+    'notebook:export-to-format'
+  ]) {
+    expect(await run(lab, id), id).toMatchObject({
+      code: 'BLOCKED',
+      error: expect.stringContaining('save_notebook')
+    });
+  }
 });
 
 test('files are renamed, copied and deleted, but never over or under the user', async ({

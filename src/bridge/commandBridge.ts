@@ -79,7 +79,7 @@ export class CommandBridge {
     }
     const assertAllowed = async (): Promise<void> => {
       await this._restrictions.checkOpenTexts();
-      assertCommandAllowed(this._setting(call.policy), id);
+      assertCommandAllowed(this._setting(call.policy), id, args);
     };
     await assertAllowed();
     if (!leavesFocusAlone(id)) {

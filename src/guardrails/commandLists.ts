@@ -10,7 +10,10 @@ function lookup(table: Record<string, string[]>): Lookup {
   return id => rows.filter(([, test]) => test(id)).map(([value]) => value);
 }
 
-/** They run other commands, grant trust, or reach the owner's controls. */
+/**
+ * They run other commands, grant trust, lift a lock, reach the owner's controls,
+ * or lose something of the user's that no tool handles.
+ */
 export const isOwnersCommand = nameMatcher([
   'apputils:run-{all,first}-enabled',
   'apputils:{reset,reset-on-load,load-statedb}',
@@ -19,9 +22,22 @@ export const isOwnersCommand = nameMatcher([
   'pluginmanager:*',
   'extensionmanager:*',
   'jupyter-webmcp-owner:*',
-  'application:clear-data',
+  'apputils:open-plugin-manager',
+  'application:clear-{data,browser-data}',
+  'notebook:make-cell-editable',
+  'docmanager:toggle-autosave',
+  '@jupyter-widgets/jupyterlab-manager:saveWidgetState',
+  'jupyterlab-translation:*',
+  'shortcuts:*',
+  'workspace-ui:*',
+  'terminal:shut-down',
   'filemenu:{shutdown,logout}',
   'hub:*'
+]);
+
+/** Their `actions` are buttons that run any command, under any label. */
+export const takesActions = nameMatcher([
+  'apputils:{notify,update-notification}'
 ]);
 
 /**
@@ -30,7 +46,7 @@ export const isOwnersCommand = nameMatcher([
  * does the job safely.
  */
 export const saferToolFor = lookup({
-  delete_cell: ['notebook:{delete,cut}-cell'],
+  delete_cell: ['notebook:{delete,cut}-cell', 'cell-toolbar:delete'],
   edit_cell: [
     'notebook:{paste-and-replace-cell,replace-selection,cut-selected-text,paste-text}',
     'notebook:{undo,redo,undo-cell-action,redo-cell-action,split-cell-at-cursor}',
@@ -47,11 +63,25 @@ export const saferToolFor = lookup({
     'editmenu:clear-*',
     'kernelmenu:restart-and-clear'
   ],
-  'application:close': ['*:close-and-shutdown', 'filemenu:close-and-cleanup'],
+  'application:close': [
+    '*:close-and-{shutdown,halt}',
+    'filemenu:close-and-cleanup'
+  ],
   write_file: ['fileeditor:{cut,paste,replace-selection,undo,redo}'],
-  run_code: ['console:{replace-selection,clear,undo,redo}'],
+  run_code: [
+    'console:{replace-selection,linebreak,clear,undo,redo}',
+    'debugger:select-console-completion'
+  ],
   [`${AI_COMMANDS}delete-file`]: ['docmanager:delete*', 'filebrowser:delete'],
-  [`${AI_COMMANDS}rename-file`]: ['filebrowser:{cut,paste,rename}'],
+  [`${AI_COMMANDS}rename-file`]: [
+    'filebrowser:{cut,paste,rename}',
+    '{application,docmanager}:rename'
+  ],
+  // These reach the kernel of a closed notebook, whatever its access level.
+  [`${AI_COMMANDS}shutdown-kernel`]: [
+    'running:kernel-shut-down',
+    'filebrowser:shutdown'
+  ],
   create_file: ['filebrowser:create-new*']
 });
 
@@ -67,22 +97,47 @@ export const toolsActedBy = lookup({
     'fileeditor:run-*',
     'notebook:run-in-console',
     'terminal:{create-new,open*,paste}',
-    'debugger:evaluate'
+    'router:terminal',
+    // In a console or a text file, these run what is there.
+    'runmenu:{run,run-all,restart-and-run-all}',
+    'debugger:{evaluate,run-in-console,copy-to-globals,render-mime-variable}',
+    'debugger:{continue,next,stepIn,stepOut,terminate}'
   ],
   restart_kernel: ['*:restart*', '*:change-kernel', 'kernelmenu:change'],
   interrupt_kernel: ['*:interrupt*'],
   add_cell: ['notebook:{insert-*,paste-cell-*,duplicate-below,run-cell-and-*}'],
   edit_cell: ['notebook:move-cell-*'],
-  save_notebook: ['docmanager:save*'],
-  create_notebook: ['notebook:create-new', 'docmanager:new-untitled'],
+  save_notebook: [
+    'docmanager:save*',
+    'notebook:commit-metadata-and-save',
+    // It first saves any unsaved edits.
+    'notebook:export-to-format'
+  ],
+  create_notebook: [
+    'notebook:create-new',
+    'running:kernel-new-notebook',
+    'docmanager:new-untitled'
+  ],
   create_file: [
     'fileeditor:create-new*',
     `${AI_COMMANDS}copy-file`,
-    '{docmanager,filebrowser}:duplicate',
+    '{application,docmanager,filebrowser}:duplicate',
+    'filebrowser:open-url',
     'docmanager:new-untitled'
   ],
   write_file: [`${AI_COMMANDS}{delete,rename}-file`],
-  open_document: ['docmanager:open*', 'filebrowser:open*']
+  open_document: [
+    'docmanager:{open*,clone}',
+    'filebrowser:open*',
+    '*:handle-local-link',
+    'markdownviewer:{open,edit}',
+    'fileeditor:markdown-preview',
+    'recentmenu:*',
+    'running:kernel-open-session',
+    'jupyter-notebook:open-*',
+    'debugger:open-*source',
+    'help:open'
+  ]
 });
 
 /** The commands of jupyterlab-ai-commands that the bridge checks itself. */

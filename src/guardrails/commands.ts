@@ -1,3 +1,4 @@
+import type { Fields } from '../core/errors';
 import type { IAction } from './actions';
 import { AI_COMMANDS, assertActionAllowed, assertMayRun } from './actions';
 import {
@@ -5,6 +6,7 @@ import {
   isHarmlessCommand,
   isOwnersCommand,
   saferToolFor,
+  takesActions,
   toolsActedBy
 } from './commandLists';
 import type { IPolicy } from './policy';
@@ -31,10 +33,17 @@ export function assertCommandListed(policy: IPolicy, id: string): void {
 /** Throws `BLOCKED` unless an agent may run this Jupyter command. */
 export function assertCommandAllowed(
   { policy, actions, restricted }: ICommandSetting,
-  id: string
+  id: string,
+  args: Fields = {}
 ): void {
   if (isOwnersCommand(id)) {
     throw blocked(`${id} is for the owner alone. Ask the user to run it.`);
+  }
+  if (
+    takesActions(id) &&
+    (args.actions || (args.options as Fields | null)?.actions)
+  ) {
+    throw blocked(`${id} is refused with actions, which run other commands.`);
   }
   const replacement =
     actions.find(({ standsFor }) =>

@@ -51,6 +51,7 @@ const SAFE_DIALOGS: ISafeDialog[] = [
       title: 'Confirmation',
       buttons: [CANCEL, 'Close without saving', 'Close and save']
     },
+    { title: 'Export as HTML', buttons: [CANCEL, 'Ok'] },
     // These two offer the file's own name.
     { title: 'Save File As…', buttons: [CANCEL, 'Save'] },
     { title: 'Rename file', buttons: [CANCEL, 'Rename and Save'] }
@@ -59,11 +60,6 @@ const SAFE_DIALOGS: ISafeDialog[] = [
     title: 'Confirmation',
     buttons: [CANCEL, 'Close'],
     checkbox: 'Do not ask me again.',
-    actsAs: 'execute_command'
-  },
-  {
-    title: 'Export as HTML',
-    buttons: [CANCEL, 'Ok'],
     actsAs: 'execute_command'
   },
   // With a kernel to lose, the first button is "Cancel".

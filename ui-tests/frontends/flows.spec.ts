@@ -7,6 +7,7 @@ import {
   waitForFile
 } from '../support';
 import { createRunAndFix, FIXED_NOTEBOOK } from '../support/mainJob';
+import { unclassifiedCommands } from './commandReview';
 import { done, stored, test } from './fixtures';
 
 // Pyodide takes seconds to start, so the tests that need a kernel share this notebook's.
@@ -285,4 +286,9 @@ test('lists the tools from the command palette', async ({ app }) => {
   ).toBeAttached();
   await page.locator('.jp-Dialog-button', { hasText: 'Close' }).click();
   await expect.poll(() => app.dialogs()).toEqual([]);
+});
+
+// Last, since a kernel and an open notebook add commands.
+test('has no command that nobody has classified', async ({ app }) => {
+  expect(await unclassifiedCommands(app)).toEqual([]);
 });
