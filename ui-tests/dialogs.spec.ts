@@ -25,17 +25,9 @@ test('no answer to a changed file loses either version', async ({
   expect(files.readNotebook('a.ipynb').cells[0].source).toBe('outside');
 });
 
-test('a kernel is chosen for a notebook with none, but no dialog ends one', async ({
-  lab,
-  files
-}) => {
+test('no answer ends a kernel', async ({ lab, files }) => {
   const notebookPath = files.writeNotebook('a.ipynb', ['x']);
-  await lab.open(notebookPath, { kernel: false });
-  await run(lab, 'notebook:change-kernel');
-  await lab.page.locator('.jp-Dialog select').waitFor();
-  expect(await lab.settle(answer(lab, 'Select'))).toMatchObject({
-    success: true
-  });
+  await lab.open(notebookPath);
   await lab.ok('run_code', { notebookPath, code: 'x = 7' });
   for (const id of ['kernelmenu:shutdownAll', 'notebook:restart-kernel']) {
     expect((await run(lab, id)).dialog.buttons, id).toHaveLength(2);

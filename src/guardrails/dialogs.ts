@@ -43,7 +43,10 @@ interface ISafeDialog {
 
 const CANCEL = 'Cancel';
 
-/** A save of a file that has changed asks again, in a dialog that is not here. */
+/**
+ * A save of a file that has changed asks again, in a dialog that is not here.
+ * Nor is "Select Kernel", whose first choice replaces the notebook's own.
+ */
 const SAFE_DIALOGS: ISafeDialog[] = [
   ...[
     { title: 'Save your work', buttons: [CANCEL, 'Discard', 'Save'] },
@@ -61,12 +64,6 @@ const SAFE_DIALOGS: ISafeDialog[] = [
     buttons: [CANCEL, 'Close'],
     checkbox: 'Do not ask me again.',
     actsAs: 'execute_command'
-  },
-  // With a kernel to lose, the first button is "Cancel".
-  {
-    title: 'Select Kernel',
-    buttons: ['No Kernel', 'Select'],
-    actsAs: 'run_cell'
   }
 ];
 

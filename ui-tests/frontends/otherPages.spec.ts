@@ -32,7 +32,7 @@ test("JupyterLite's other pages have no command that nobody has classified", asy
 }) => {
   for (const path of [
     'edit/index.html?path=welcome.ipynb',
-    'consoles/index.html'
+    'consoles/index.html?path=console'
   ]) {
     const app = await openApp(lite.pageUrl(path));
     expect(await unclassifiedCommands(app), path).toEqual([]);

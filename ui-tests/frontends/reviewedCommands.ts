@@ -50,7 +50,7 @@ const NAMES: Record<string, string> = {
   'filebrowser:': `
     activate copy copy-download-link copy-path download duplicate edit-path
     go-to-path go-up hide-main open open-browser-tab open-directory open-path
-    open-url refresh select-all share-main show-panel toggle-date-created
+    open-url refresh search select-all share-main show-panel toggle-date-created
     toggle-file-checkboxes toggle-file-filter toggle-file-size
     toggle-hidden-files toggle-last-modified toggle-main
     toggle-navigate-to-current-directory toggle-show-full-path

@@ -39,7 +39,7 @@ test.each([
   ['File Changed', ['-Cancel', 'Revert', 'Overwrite']],
   ['Shut Down All?', ['-Cancel', 'Shut Down All']],
   ['Restart Kernel?', ['-Cancel', 'Restart']],
-  ['Select Kernel', ['-Cancel', 'Select']],
+  ['Select Kernel', ['-No Kernel', 'Select']],
   ['Cell is read-only', ['-Cancel', 'Make Editable']],
   ['Build Complete', ['Reload Without Saving', 'Save and Reload']],
   ['Confirmation', ['-Cancel', 'Ok']],
