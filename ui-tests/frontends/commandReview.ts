@@ -5,8 +5,8 @@ import {
 import type { App } from '../support';
 import { REVIEWED_COMMANDS } from './reviewedCommands';
 
-/** This extension's tools, and each kernel's "About" dialog. */
-const MADE_AT_RUN_TIME = /^(jupyter-webmcp:.+|help-menu-.+:banner)$/;
+/** This extension's tools, and each kernel's "About" dialog and help links. */
+const MADE_AT_RUN_TIME = /^(jupyter-webmcp:.+|help-menu-.+:.+)$/;
 
 /**
  * The page's commands that are neither always refused nor reviewed. A glob of
