@@ -1,9 +1,14 @@
 import { defineConfig } from '@playwright/test';
-import { FRONTENDS, type FrontendOption } from './frontends/frontends';
+import {
+  FRONTENDS,
+  OLDEST_FRONTENDS,
+  type FrontendOption
+} from './frontends/frontends';
 import { launchOptions } from './support/browser';
 
 const FLOWS = '**/frontends/flows.spec.ts';
 const SLOW = '**/slow/**';
+const RUNS_ALL = Boolean(process.env.JUPYTER_WEBMCP_SLOW);
 
 export default defineConfig<object, FrontendOption>({
   outputDir: '../test-results',
@@ -17,12 +22,12 @@ export default defineConfig<object, FrontendOption>({
   use: { launchOptions: launchOptions(), screenshot: 'only-on-failure' },
   projects: [
     { name: 'main', testIgnore: [FLOWS, SLOW] },
-    ...FRONTENDS.map(frontend => ({
+    ...[...FRONTENDS, ...(RUNS_ALL ? OLDEST_FRONTENDS : [])].map(frontend => ({
       name: frontend.name,
       testMatch: FLOWS,
       use: { frontend }
     })),
-    ...(process.env.JUPYTER_WEBMCP_SLOW
+    ...(RUNS_ALL
       ? [{ name: 'slow', testMatch: `${SLOW}/*.spec.ts`, timeout: 600_000 }]
       : [])
   ]

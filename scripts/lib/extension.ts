@@ -1,5 +1,8 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { LABEXTENSION, ROOT } from './project';
+import core from '@jupyterlab/core-meta/core.package.json';
+import manifest from '../../package.json';
+import { CACHE, LABEXTENSION, ROOT } from './project';
 import { runPackage } from './run';
 import { whenChanged } from './stamp';
 
@@ -12,16 +15,27 @@ const SOURCES = [
   'tsconfig.json'
 ];
 
+/**
+ * Lists the packages that JupyterLab provides, with the versions that the bundle
+ * accepts without a warning. Those are package.json's, as core-meta begins at 4.6.
+ */
+function writeCorePackage(): string {
+  const provided = { ...core.dependencies, ...core.resolutions };
+  const accepted = Object.entries(manifest.dependencies).filter(
+    ([name]) => name in provided
+  );
+  const resolutions = { ...core.resolutions, ...Object.fromEntries(accepted) };
+  const file = join(CACHE, 'core.package.json');
+  mkdirSync(CACHE, { recursive: true });
+  writeFileSync(file, JSON.stringify({ ...core, resolutions }));
+  return file;
+}
+
 /** Bundles the compiled extension in a folder for JupyterLab. */
 export function bundleExtension(folder: string): void {
   runPackage(
     '@jupyter/builder/lib/build-labextension.js',
-    [
-      // The version of core-meta is the oldest JupyterLab that the bundle accepts.
-      '--core-package-file',
-      join(ROOT, 'node_modules/@jupyterlab/core-meta/core.package.json'),
-      folder
-    ],
+    ['--core-package-file', writeCorePackage(), folder],
     folder
   );
 }

@@ -1,5 +1,7 @@
 import { cpSync } from 'node:fs';
-import { DEMO } from '../../scripts/lib/project';
+import { join } from 'node:path';
+import { CACHE, DEMO } from '../../scripts/lib/project';
+import { installPython } from '../../scripts/lib/python';
 import {
   test as base,
   openApp,
@@ -19,11 +21,16 @@ interface WorkerFixtures extends FrontendOption {
 
 const SLOW_START = { scope: 'worker', timeout: 300_000 } as const;
 
-async function startHost({ app }: Frontend): Promise<Site> {
+async function startHost({ app, oldest }: Frontend): Promise<Site> {
   if (app === 'JupyterLite') {
     return startLite();
   }
+  const venv = oldest ? join(CACHE, 'oldest') : undefined;
+  if (venv) {
+    installPython(['oldest'], venv);
+  }
   const server = await startJupyter({
+    venv,
     app: app === 'JupyterLab' ? 'lab' : 'notebook'
   });
   cpSync(DEMO, server.root, { recursive: true });

@@ -27,7 +27,9 @@ test('offers 21 tools, and says which page this is', async ({
   await expect.poll(() => app.toolNames()).toHaveLength(21);
   const context = await app.ok('get_context');
   expect(context.app.name).toBe(frontend.app);
-  expect(context.app.version).toMatch(/^\d+\.\d+/);
+  expect(context.app.version).toMatch(
+    frontend.oldest ? /^\d\.4\./ : /^\d+\.\d+/
+  );
   expect(context.note).toEqual(
     frontend.shows === 'many'
       ? undefined

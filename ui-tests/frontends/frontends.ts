@@ -5,6 +5,8 @@ export interface Frontend {
   page: string;
   /** How many documents the page can show. */
   shows: 'many' | 'one' | 'none';
+  /** Whether it is the oldest version that works, and not the newest. */
+  oldest?: boolean;
 }
 
 export interface FrontendOption {
@@ -44,3 +46,12 @@ export const FRONTENDS: Frontend[] = [
     shows: 'one'
   }
 ];
+
+/** The pages of a server again, on the versions in pyproject.toml's `oldest`. */
+export const OLDEST_FRONTENDS: Frontend[] = FRONTENDS.filter(
+  ({ app }) => app !== 'JupyterLite'
+).map(frontend => ({
+  ...frontend,
+  name: `oldest-${frontend.name}`,
+  oldest: true
+}));

@@ -79,7 +79,7 @@ test.afterAll(() => rmSync(scratch, { recursive: true, force: true }));
 const INSTALLS = [
   {
     title: 'the wheel works with no Node, on the oldest JupyterLab',
-    packages: () => [built('.whl'), 'jupyterlab==4.6.0'],
+    packages: () => [built('.whl'), 'jupyterlab==4.4.0'],
     has: /jupyterlab.ai.commands==0\.4/
   },
   {
