@@ -1,8 +1,8 @@
 // `jupyter webmcp` lists these tools until a page has told it its own.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { TOOLS } from '../src/tools';
-import { listingOf } from '../src/tools/listing';
+import { TOOLS } from '../src/engine/tools';
+import { listingOf } from '../src/engine/tools/listing';
 import { ROOT } from './lib/project';
 
 writeFileSync(

@@ -1,5 +1,5 @@
 import { truncateSync } from 'node:fs';
-import { LIMITS } from '../src/core/limits';
+import { LIMITS } from '../src/engine/core/limits';
 import {
   expect,
   openNotebook,

@@ -1,4 +1,4 @@
-import { LIMITS } from '../src/core/limits';
+import { LIMITS } from '../src/engine/core/limits';
 import { expect, openNotebook, test, type Result } from './support';
 import { heapData } from './support/heap';
 import { lengthOf } from './support/length';

@@ -1,10 +1,10 @@
 import { format, resolveConfig } from 'prettier';
 import { join } from 'node:path';
-import { commandOf } from '../../src/guardrails/actions';
-import { TOOLS } from '../../src/tools';
-import { listingOf } from '../../src/tools/listing';
-import type { ISchema } from '../../src/tools/portableSchema';
-import type { ITool } from '../../src/tools/tool';
+import { commandOf } from '../../src/engine/guardrails/actions';
+import { TOOLS } from '../../src/engine/tools';
+import { listingOf } from '../../src/engine/tools/listing';
+import type { ISchema } from '../../src/engine/tools/portableSchema';
+import type { ITool } from '../../src/engine/tools/tool';
 import { ROOT } from './project';
 
 export const TOOL_REFERENCE = join(ROOT, 'docs/tools.md');
@@ -20,7 +20,7 @@ export async function toolReference(): Promise<string> {
   const sections = (optional: boolean): string[] =>
     TOOLS.filter(tool => !!tool.optional === optional).map(section);
   const text = [
-    '<!-- Written by `npm run docs` from src/tools. -->',
+    '<!-- Written by `npm run docs` from src/engine/tools. -->',
     '# Tools',
     'Each tool is described here as agents see it; a `*` marks a required argument. [Results](results.md) covers what they return. Every tool is also a Jupyter command, such as `jupyter-webmcp:read-notebook`.',
     '## Default tools',

@@ -1,7 +1,7 @@
 import type { JupyterFrontEndPlugin } from '@jupyterlab/application';
 import { PageConfig } from '@jupyterlab/coreutils';
 
-import { Connector } from '../connector/connector';
+import { Connector } from '../hosts/page/connector/connector';
 import { IWebMCPServices } from './services';
 
 export const connectorPlugin: JupyterFrontEndPlugin<void> = {

@@ -1,11 +1,11 @@
 import { Token } from '@lumino/coreutils';
 
-import type { Activity } from '../activity/activity';
-import type { UserInput } from '../activity/userInput';
-import type { Dispatcher } from '../calls/dispatcher';
-import type { ToolRegistry } from '../calls/registry';
-import type { IPolicy } from '../guardrails/policy';
-import type { IPage } from '../tools/page';
+import type { Activity } from '../engine/activity/activity';
+import type { UserInput } from '../hosts/page/userInput';
+import type { Dispatcher } from '../engine/calls/dispatcher';
+import type { ToolRegistry } from '../hosts/page/tools/registry';
+import type { IPolicy } from '../engine/guardrails/policy';
+import type { IPage } from '../engine/tools/services';
 
 /** What the main plugin shares with this extension's other plugins. */
 export interface IWebMCPServices {

@@ -9,12 +9,12 @@ import { IStatusBar } from '@jupyterlab/statusbar';
 import { ITranslator, nullTranslator } from '@jupyterlab/translation';
 import { Signal } from '@lumino/signaling';
 
-import { addCommands } from '../ui/commands';
-import type { IUi } from '../ui/context';
-import { batched } from '../ui/redraw';
-import { AgentPanel } from '../ui/panel/agentPanel';
-import { Presence } from '../ui/presence';
-import { StatusItem } from '../ui/status/statusItem';
+import { addCommands } from '../hosts/page/ui/commands';
+import type { IUi } from '../hosts/page/ui/context';
+import { batched } from '../hosts/page/ui/redraw';
+import { AgentPanel } from '../hosts/page/ui/panel/agentPanel';
+import { Presence } from '../hosts/page/ui/presence';
+import { StatusItem } from '../hosts/page/ui/status/statusItem';
 import { IWebMCPServices } from './services';
 
 const REDRAW_MS = 100;

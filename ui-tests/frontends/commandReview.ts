@@ -1,7 +1,7 @@
 import {
   isOwnersCommand,
   saferToolFor
-} from '../../src/guardrails/commandLists';
+} from '../../src/engine/guardrails/commandLists';
 import type { App } from '../support';
 import { REVIEWED_COMMANDS } from './reviewedCommands';
 
