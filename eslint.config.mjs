@@ -1,56 +1,100 @@
 import js from '@eslint/js';
 import { defineConfig, includeIgnoreFile } from 'eslint/config';
+import { dirname, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import ts from 'typescript-eslint';
 
-/** The parts of src/, top to bottom. A folder imports only from lower lines. */
-const LAYERS = [
-  ['index.ts', 'plugins'],
-  ['webmcp', 'connector', 'ui'],
-  ['tokens.ts', 'calls'],
-  ['tools'],
-  ['bridge', 'figures'],
-  ['kernels'],
-  ['documents'],
-  ['tabs', 'activity'],
-  ['guardrails', 'render'],
-  ['core']
+/** The parts of a folder, top to bottom. Each imports only from lower lines. */
+const LAYERS = {
+  src: [['index.ts', 'plugins'], ['hosts'], ['tokens.ts', 'engine']],
+  'src/hosts': [['page', 'memory'], ['model']],
+  'src/engine': [
+    ['engine.ts'],
+    ['calls'],
+    ['tools'],
+    ['runs', 'commands'],
+    ['results'],
+    ['kernels'],
+    ['notebooks'],
+    ['documents'],
+    ['storage'],
+    ['host.ts', 'ports'],
+    ['activity', 'guardrails', 'render'],
+    ['core']
+  ]
+};
+
+/** All that the engine may take from npm. Nothing here needs a page, or Node. */
+const ENGINE_PACKAGES = [
+  '@jupyterlab/(coreutils|nbformat|services)',
+  '@lumino/(coreutils|signaling)',
+  '(crc-32|fastest-levenshtein|htmlparser2|image-dimensions|node-diff3)',
+  '(lib0/.*|picomatch/posix|smol-toml|yaml|zod/mini)'
 ];
 
-const isFile = part => part.endsWith('.ts');
-
-function importDirection(part, line) {
-  const beside = LAYERS[line].filter(
-    other => other !== part && !isFile(part) && !isFile(other)
-  );
-  const barred = [...LAYERS.slice(0, line).flat(), ...beside].map(other =>
-    other.replace('.ts', '')
-  );
-  const toSrc = isFile(part) ? '\\.\\x2F' : '(\\.\\.\\x2F)+';
-  return {
-    files: [isFile(part) ? `src/${part}` : `src/${part}/**`],
-    ignores: ['**/__tests__/**'],
-    rules: {
-      // Unlike no-restricted-imports, a selector also sees import().
-      'no-restricted-syntax': [
-        'error',
-        {
-          selector: `Literal.source[value=/^${toSrc}(${barred.join('|')})(\\x2F|$)/]`,
-          message: `${part} may import only from the layers below it (LAYERS in eslint.config.mjs).`
-        }
-      ]
-    }
-  };
+/** The part of each layered folder that a path is in, as its line and name. */
+function placesOf(path) {
+  return Object.entries(LAYERS).map(([folder, lines]) => {
+    const [name] = relative(resolve(import.meta.dirname, folder), path).split(
+      sep
+    );
+    const isPart = part => part === name || part === `${name}.ts`;
+    const line = lines.findIndex(parts => parts.some(isPart));
+    return line < 0 ? undefined : { line, part: lines[line].find(isPart) };
+  });
 }
+
+function faultIn(file, source) {
+  if (!source.startsWith('.')) {
+    const isEngine = file.startsWith(
+      resolve(import.meta.dirname, 'src/engine') + sep
+    );
+    const isAllowed = ENGINE_PACKAGES.some(name =>
+      new RegExp(`^${name}$`).test(source)
+    );
+    return (
+      isEngine && !isAllowed && 'The engine may import only ENGINE_PACKAGES'
+    );
+  }
+  const targets = placesOf(resolve(dirname(file), source));
+  const goesUp = placesOf(file).some((from, index) => {
+    const to = targets[index];
+    if (!from || !to || from.part === to.part) {
+      return false;
+    }
+    // On one line, a file may use the folder beside it.
+    return (
+      to.line < from.line ||
+      (to.line === from.line && !from.part.endsWith('.ts'))
+    );
+  });
+  return goesUp && 'A part may import only from the LAYERS below it';
+}
+
+const importDirection = {
+  create: context => ({
+    'Literal.source': node => {
+      const fault = faultIn(context.filename, node.value);
+      if (fault) {
+        context.report({ node, message: `${fault} (eslint.config.mjs).` });
+      }
+    }
+  })
+};
 
 export default defineConfig(
   includeIgnoreFile(fileURLToPath(new URL('.gitignore', import.meta.url))),
   js.configs.recommended,
   ts.configs.recommended,
   {
-    files: ['**/*.{js,mjs}'],
+    files: ['**/*.{js,cjs,mjs}'],
     languageOptions: {
-      globals: { console: 'readonly', process: 'readonly', URL: 'readonly' }
+      globals: {
+        console: 'readonly',
+        module: 'readonly',
+        process: 'readonly',
+        URL: 'readonly'
+      }
     }
   },
   {
@@ -85,13 +129,30 @@ export default defineConfig(
       'no-empty-pattern': 'off'
     }
   },
-  LAYERS.flatMap((parts, line) =>
-    parts.map(part => importDirection(part, line))
-  ),
   {
-    files: ['src/core/**'],
+    files: ['src/**/*.{ts,tsx}'],
+    ignores: ['**/__tests__/**'],
+    plugins: { project: { rules: { 'import-direction': importDirection } } },
     rules: {
-      'no-restricted-globals': ['error', 'document', 'navigator', 'window']
+      'project/import-direction': 'error',
+      // A port's methods are all asynchronous, also where one host has the answer at hand.
+      '@typescript-eslint/require-await': 'off'
+    }
+  },
+  {
+    // Node's types give the engine its timers, but it must run anywhere.
+    files: ['src/engine/**'],
+    ignores: ['**/__tests__/**'],
+    rules: {
+      'no-restricted-globals': [
+        'error',
+        'Buffer',
+        'global',
+        'navigator',
+        'process',
+        'require',
+        'setImmediate'
+      ]
     }
   }
 );

@@ -2,6 +2,7 @@ export default {
   roots: ['<rootDir>/src'],
   testMatch: ['**/__tests__/*.spec.ts'],
   transform: {
+    '\\.py$': '<rootDir>/scripts/lib/jestText.cjs',
     '\\.m?[jt]sx?$': ['@swc/jest', { jsc: { target: 'es2022' } }]
   },
   // Jupyter's packages, and a few that they use, ship only as ES modules.

@@ -100,14 +100,12 @@ class NotebookServer(Server[None]):
             content=[types.TextContent(text=reply["text"]), *images], is_error=reply["isError"]
         )
 
-    def _agent_id(self, ctx: Context) -> str:
+    def _agent_id(self, ctx: Context) -> str | None:
         """Over stdio there is one client. A session's id is a credential, so it is hashed."""
-        client = "stdio"
+        client: str | None = "stdio"
         if ctx.request is not None:
-            given = filter(None, map(ctx.request.headers.get, AGENT_HEADERS))
-            # Taking two agents for one would let each overwrite what only the other has seen.
-            client = next(given, None) or secrets.token_hex(16)
-        return hashlib.sha256((self._salt + client).encode()).hexdigest()[:24]
+            client = next(filter(None, map(ctx.request.headers.get, AGENT_HEADERS)), None)
+        return client and hashlib.sha256((self._salt + client).encode()).hexdigest()[:24]
 
     async def _notify_of_changes(self, ctx: Context, _: object) -> None:
         """For clients that shake hands. It runs until their connection ends."""

@@ -25,8 +25,8 @@ class Call(TypedDict):
     args: Json
     # The client's name, which two clients can share.
     agent: str
-    # The same for all calls of one agent, and for no other's.
-    agentId: str
+    # The same for all calls of one agent, and for no other's. None if that is not known.
+    agentId: str | None
     # Seconds already spent looking for a page, which come off the default wait.
     waited: float
 

@@ -36,10 +36,10 @@ class FakeRoute:
         return Reply(text="{}", isError=False, images=[{"mimeType": "image/png", "data": "AA=="}])
 
     @property
-    def agents(self) -> list[int]:
-        """For each call, the first call with the same id."""
+    def agents(self) -> list[int | None]:
+        """For each call that has an id, the first call with the same one."""
         ids = [call["agentId"] for call in self.calls]
-        return [ids.index(each) for each in ids]
+        return [ids.index(each) if each else None for each in ids]
 
 
 @pytest.fixture
@@ -120,12 +120,12 @@ async def over_http(
     ("mode", "given_ids", "agents"),
     [
         ("legacy", ["", ""], [0, 0, 2, 2]),
-        ("2026-07-28", ["", ""], [0, 1, 2, 3]),
+        ("2026-07-28", ["", ""], [None] * 4),
         ("2026-07-28", ["a", "b", "a"], [0, 0, 2, 2, 0, 0]),
     ],
 )
 async def test_http_clients_of_one_name_are_never_taken_for_one_agent(
-    route: FakeRoute, mode: str, given_ids: list[str], agents: list[int]
+    route: FakeRoute, mode: str, given_ids: list[str], agents: list[int | None]
 ) -> None:
     sessions = StreamableHTTPSessionManager(NotebookServer(route))
     async with sessions.run():

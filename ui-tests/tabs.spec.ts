@@ -73,7 +73,7 @@ test("a call goes to the tab that holds the document, with the user's unsaved te
       timeout: 0.2
     });
     expect((await agent.ok('get_context')).pending).toEqual([
-      { pendingId: pending.pendingId, tool: 'run_cell' }
+      { pendingId: pending.pendingId, tool: 'run_cell', path: notebookPath }
     ]);
     files.write('go', '');
     expect((await agent.settle(pending)).cells[0].output).toBe('end');
@@ -155,7 +155,7 @@ test('a holder that freezes, reloads or closes gives a clear error, and applies 
   });
   expect(
     (await lab.call('wait_for_result', { pendingId: pending.pendingId })).code
-  ).toBe('NOT_FOUND');
+  ).toBe('SERVER_ERROR');
 
   await holder.page.close();
   await expect

@@ -2,17 +2,18 @@ import type { JupyterFrontEndPlugin } from '@jupyterlab/application';
 import { PageConfig } from '@jupyterlab/coreutils';
 
 import { Connector } from '../hosts/page/connector/connector';
-import { IWebMCPServices } from './services';
+import type { IPage } from '../hosts/page/buildPage';
+import { IWebMCPPage } from './services';
 
 export const connectorPlugin: JupyterFrontEndPlugin<void> = {
   id: 'jupyter-webmcp:connector',
   description: 'Takes calls from `jupyter webmcp` and from MCP over HTTP.',
   autoStart: true,
-  requires: [IWebMCPServices],
-  activate: (app, services: IWebMCPServices): void => {
+  requires: [IWebMCPPage],
+  activate: (app, page: IPage): void => {
     // The server extension sets this; without it there is nothing to ask.
     if (PageConfig.getOption('webmcpConnector') === 'true') {
-      new Connector(app.name, app.serviceManager.serverSettings, services);
+      new Connector(app.name, app.serviceManager.serverSettings, page);
     }
   }
 };

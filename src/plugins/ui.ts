@@ -7,6 +7,7 @@ import { ICommandPalette } from '@jupyterlab/apputils';
 import { INotebookTracker } from '@jupyterlab/notebook';
 import { IStatusBar } from '@jupyterlab/statusbar';
 import { ITranslator, nullTranslator } from '@jupyterlab/translation';
+import type { ISignal } from '@lumino/signaling';
 import { Signal } from '@lumino/signaling';
 
 import { addCommands } from '../hosts/page/ui/commands';
@@ -15,7 +16,8 @@ import { batched } from '../hosts/page/ui/redraw';
 import { AgentPanel } from '../hosts/page/ui/panel/agentPanel';
 import { Presence } from '../hosts/page/ui/presence';
 import { StatusItem } from '../hosts/page/ui/status/statusItem';
-import { IWebMCPServices } from './services';
+import type { IPage } from '../hosts/page/buildPage';
+import { IWebMCPPage } from './services';
 
 const REDRAW_MS = 100;
 
@@ -23,14 +25,14 @@ export const uiPlugin: JupyterFrontEndPlugin<void> = {
   id: 'jupyter-webmcp:ui',
   description: 'Shows what agents do, and gives the owner their controls.',
   autoStart: true,
-  requires: [IWebMCPServices, INotebookTracker],
+  requires: [IWebMCPPage, INotebookTracker],
   optional: [ITranslator, IStatusBar, ICommandPalette, ILayoutRestorer],
   activate
 };
 
 function activate(
   app: JupyterFrontEnd,
-  services: IWebMCPServices,
+  page: IPage,
   tracker: INotebookTracker,
   translator: ITranslator | null,
   statusBar: IStatusBar | null,
@@ -38,9 +40,13 @@ function activate(
   restorer: ILayoutRestorer | null
 ): void {
   const changed = new Signal<unknown, void>({});
-  services.activity.changed.connect(batched(() => changed.emit(), REDRAW_MS));
+  const redraw = batched(() => changed.emit(), REDRAW_MS);
+  const { activity } = page.engine;
+  for (const part of [activity, page.registry, page.state, page.waysIn]) {
+    (part.changed as ISignal<unknown, unknown>).connect(redraw);
+  }
   const trans = (translator ?? nullTranslator).load('jupyter_webmcp');
-  const ui: IUi = { ...services, app, changed, tracker, trans };
+  const ui: IUi = { ...page, activity, app, changed, redraw, tracker, trans };
 
   addCommands(ui, new Presence(ui), palette);
   const panel = new AgentPanel(ui);

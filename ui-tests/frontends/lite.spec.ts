@@ -1,12 +1,13 @@
 import {
+  App,
   expect,
   hasPrinted,
+  notebookOf,
   NotebookPage,
   openApp,
   PLUGIN_ID,
   sourcesOf,
-  startRun,
-  type App
+  startRun
 } from '../support';
 import { startLite } from '../support/lite';
 import { done, stored, test } from './fixtures';
@@ -122,6 +123,44 @@ test.describe('a notebook in one tab, and an agent in another', () => {
       output: 'False'
     });
     expect(await user.dialogs()).toEqual([]);
+  });
+});
+
+test('a kernel that closed with its tab is not replaced by an older one', async ({
+  lite,
+  openApp
+}) => {
+  const agent = await openApp(lite.pageUrl('tree/index.html'));
+  const notebookPath = 'rates.ipynb';
+  await agent.page.evaluate(
+    ({ path, content }) =>
+      window.jupyterapp.serviceManager.contents.save(path, {
+        type: 'notebook',
+        format: 'json',
+        content
+      }),
+    { path: notebookPath, content: notebookOf(['']) }
+  );
+  await done(agent, 'run_cell', { notebookPath, content: 'rate = 7' });
+
+  const opened = agent.page.context().waitForEvent('page');
+  await done(agent, 'open_document', { path: notebookPath });
+  const user = new App(await opened);
+  await user.ready();
+  await done(agent, 'run_cell', { notebookPath, content: 'rate = 100' });
+  await user.page.close();
+  await expect
+    .poll(async () => (await agent.ok('get_context')).documents)
+    .toEqual([]);
+
+  const content = 'rate * 2';
+  expect(
+    await agent.settle(agent.call('run_cell', { notebookPath, content }))
+  ).toMatchObject({ errorName: 'NameError', kernelStarted: true });
+  const { cells } = await stored(agent, notebookPath);
+  expect(cells.at(-1)).toMatchObject({
+    source: content,
+    outputs: [{ output_type: 'error' }]
   });
 });
 

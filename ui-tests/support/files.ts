@@ -6,7 +6,11 @@ import {
   writeFileSync
 } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
-import { notebookOf, withJoinedText, type CellSpec } from './notebook';
+import {
+  notebookOf,
+  withJoinedText,
+  type CellSpec
+} from '../../src/engine/__tests__/support/notebookJson';
 
 /** A folder under a Jupyter root, read and written behind Jupyter's back. */
 export class Files {

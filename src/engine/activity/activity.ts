@@ -1,119 +1,103 @@
-import type { ISignal } from '@lumino/signaling';
-import { Signal } from '@lumino/signaling';
-
 import { LIMITS } from '../core/limits';
-import { movedPath, moveKeys } from '../core/paths';
+import type {
+  ICellActivity,
+  ILogEntry,
+  IMark,
+  INotebookActivity
+} from './activityState';
+import { ActivityState } from './activityState';
 import type { IChange } from './change';
-import { NotebookActivity } from './notebookActivity';
-import { Proposals } from './proposals';
-import type { WebMCPStatus } from '../../hosts/page/webmcp/status';
+import { sourceOf } from './change';
 
-export interface ILogEntry {
-  readonly id: string;
-  tool: string;
-  readonly agent: string;
-  readonly startedAt: number;
-  path?: string;
-  cellId?: string;
-  /** The code of `run_code` or the id of a command, shortened. */
-  detail?: string;
-  /** `success` or an error code; absent while the call is in flight. */
-  outcome?: string;
-  endedAt?: number;
-  /** What the call changed in the notebook at `path`, until that is undone. */
-  changes?: readonly IChange[];
-  /** Orders changes, as a proposal applies later than its call began. */
-  changedAt?: number;
+/** The engine's own `ActivityState`, with the ways in which it changes. */
+export class Activity extends ActivityState {
+  addCall(entry: ILogEntry): void {
+    this.apply({ type: 'addCall', entry });
+    const { log } = this;
+    if (log.length > LIMITS.loggedCalls) {
+      // Reads go first, so that they do not push out what can be undone.
+      const older = log.slice(0, LIMITS.loggedCalls * 0.9);
+      const { id, path, changes } =
+        older.find(old => old.outcome && !old.changes?.length) ?? log[0];
+      this.apply({ type: 'dropCall', id });
+      if (changes?.length && path) {
+        this.updateNotebook(path, { outlivedLog: true });
+      }
+    }
+  }
+
+  updateCall(id: string, fields: Partial<ILogEntry>): void {
+    this.apply({ type: 'updateCall', id, fields });
+  }
+
+  updateNotebook(path: string, fields: Partial<INotebookActivity>): void {
+    const notebook = { ...this.notebook(path), ...fields };
+    this.apply({ type: 'setNotebook', path, notebook });
+  }
+
+  updateCell(path: string, id: string, fields: ICellActivity): void {
+    const cell = { ...this.cell(path, id), ...fields };
+    this.apply({ type: 'setCell', path, id, cell });
+  }
+
+  recordEdit(
+    path: string,
+    { id: callId, agent }: { id: string; agent: string },
+    changes: readonly IChange[]
+  ): void {
+    if (changes.length === 0) {
+      return;
+    }
+    const last = this.undoable(path).at(-1)?.changeNumber ?? 0;
+    this.updateCall(callId, {
+      changes,
+      changeNumber: last + 1,
+      cellId: changes.findLast(change => change.after)?.id
+    });
+    for (const change of changes) {
+      const { id, after } = change;
+      if (after) {
+        const edit = joined(this.cell(path, id).mark?.edit, change);
+        this.updateCell(path, id, { mark: { agent, edit } });
+      } else {
+        this.apply({ type: 'setCell', path, id });
+      }
+    }
+    const changedBy = [...new Set([...this.notebook(path).changedBy, agent])];
+    this.updateNotebook(path, { changedBy });
+  }
+
+  /** The kernel has begun a cell, with the source that has this hash. No `agent`: for the user. */
+  recordRun(path: string, id: string, ranHash: string, agent?: string): void {
+    const mark: IMark | undefined = agent
+      ? { ...this.cell(path, id).mark, agent, ran: true }
+      : undefined;
+    const running = agent ? { agent, startedAt: Date.now() } : undefined;
+    this.updateCell(path, id, { mark, ranHash, ranByUser: !agent, running });
+    this.updateNotebook(path, { lastRun: { cellId: id, status: 'running' } });
+  }
+
+  recordOutcome(path: string, id: string, status: string): void {
+    this.updateCell(path, id, { running: undefined });
+    this.updateNotebook(path, { lastRun: { cellId: id, status } });
+  }
 }
 
-/** What agents are doing in this page, as plain state for the UI to observe. */
-export class Activity {
-  /** `scope` tells apart the Jupyters that share an origin. */
-  constructor(scope: string) {
-    this._pauseKey = `jupyter-webmcp:paused:${scope}`;
-    window.addEventListener('storage', event => {
-      if (event.key === this._pauseKey) {
-        this.announce();
-      }
-    });
+/** Two changes to a cell as one, unless the user's edit came between them. */
+function joined(earlier: IChange | undefined, later: IChange): IChange {
+  const { before } = later;
+  if (
+    !earlier?.after ||
+    !before ||
+    sourceOf(earlier.after.cell) !== sourceOf(before.cell)
+  ) {
+    return later;
   }
-
-  /** Emitted on every change, often many times in a row. */
-  get changed(): ISignal<this, void> {
-    return this._changed;
-  }
-
-  readonly announce = (): void => this._changed.emit();
-
-  readonly proposals = new Proposals(this.announce);
-
-  webmcp: WebMCPStatus = { state: 'starting' };
-
-  /** Oldest first. */
-  get log(): readonly ILogEntry[] {
-    return this._log;
-  }
-
-  get connectedAgents(): readonly string[] {
-    return this._connectedAgents;
-  }
-
-  /** Stored, so that it holds in every tab and no reload lifts it. */
-  get paused(): boolean {
-    return localStorage.getItem(this._pauseKey) !== null;
-  }
-
-  set paused(paused: boolean) {
-    if (paused) {
-      localStorage.setItem(this._pauseKey, 'true');
-    } else {
-      localStorage.removeItem(this._pauseKey);
-    }
-    this.announce();
-  }
-
-  setConnectedAgents(names: string[]): void {
-    this._connectedAgents = names;
-    this.announce();
-  }
-
-  record(entry: ILogEntry): void {
-    this._log.push(entry);
-    if (this._log.length > LIMITS.loggedCalls) {
-      // Reads go first, so that they do not push out what can be undone.
-      const older = this._log.slice(0, LIMITS.loggedCalls * 0.9);
-      const index = older.findIndex(old => old.outcome && !old.changes);
-      const [dropped] = this._log.splice(Math.max(index, 0), 1);
-      if (dropped.changes && dropped.path) {
-        this.notebook(dropped.path).outlivedLog = true;
-      }
-    }
-    this.announce();
-  }
-
-  /** The logged calls whose changes to this notebook are still in place. */
-  undoable(path?: string): ILogEntry[] {
-    return this._log.filter(entry => entry.changes && entry.path === path);
-  }
-
-  notebook(path: string): NotebookActivity {
-    const notebook =
-      this._notebooks.get(path) ?? new NotebookActivity(this.announce);
-    this._notebooks.set(path, notebook);
-    return notebook;
-  }
-
-  rename(oldPath: string, newPath: string): void {
-    moveKeys(this._notebooks, oldPath, newPath);
-    for (const item of [...this._log, ...this.proposals.open]) {
-      item.path &&= movedPath(item.path, oldPath, newPath);
-    }
-    this.announce();
-  }
-
-  private _changed = new Signal<this, void>(this);
-  private _connectedAgents: string[] = [];
-  private _log: ILogEntry[] = [];
-  private _notebooks = new Map<string, NotebookActivity>();
-  private _pauseKey: string;
+  // Cells that came or went above it in between did not move it.
+  const shift = before.index - earlier.after.index;
+  const first = earlier.before;
+  return {
+    ...later,
+    before: first && { ...first, index: first.index + shift }
+  };
 }

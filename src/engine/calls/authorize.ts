@@ -7,20 +7,27 @@ import { assertActionAllowed } from '../guardrails/actions';
 import { assertCommandListed } from '../guardrails/commands';
 import type { IPolicy } from '../guardrails/policy';
 import { blocked } from '../guardrails/policy';
-import { toolOfCommand, TOOLS } from '../tools';
+import type { IWindow } from '../ports/window';
+import { assertToolAllowed, toolOfCommand, TOOLS } from '../tools';
 import type { ITool } from '../tools/tool';
+import { windowTool } from '../tools/windowTool';
 
-export interface IAdmitted {
+export interface IAuthorized {
   tool: ITool;
   args: Fields;
+  /** Throws `BLOCKED` if these settings forbid the call. */
+  assertAllowed(policy: IPolicy): void;
 }
 
-export function assertOpen(policy: IPolicy, paused: boolean): void {
+export function assertUsable(policy: IPolicy): void {
   if (policy.fault) {
     throw blocked(
       `Every tool is refused, because the WebMCP settings cannot be used (${policy.fault}) Ask the user to fix them.`
     );
   }
+}
+
+export function assertNotPaused(paused: boolean): void {
   if (paused) {
     throw blocked(
       'The user has paused agents. Ask them to resume in the Agent panel.'
@@ -28,52 +35,71 @@ export function assertOpen(policy: IPolicy, paused: boolean): void {
   }
 }
 
-export function toolNamed(name: string, tools: readonly ITool[]): ITool {
-  const tool = tools.find(each => each.name === name);
-  if (!tool) {
-    const names = tools.map(each => each.name);
-    throw new ToolError(
-      'NOT_FOUND',
-      `There is no tool "${excerpt(name)}". ${didYouMean(nearest(name, names), 'List the tools again.')}`
-    );
-  }
-  return tool;
-}
-
 /**
  * Validates a call and holds it against the guardrails. A call of one of our
  * own commands comes back as a call of that command's tool.
  */
-export function admit(policy: IPolicy, tool: ITool, input: unknown): IAdmitted {
-  assertActionAllowed(policy, tool);
+export async function authorizeCall(
+  policy: IPolicy,
+  name: string,
+  input: unknown,
+  window?: IWindow
+): Promise<IAuthorized> {
+  assertActionAllowed(policy, { name });
   if (jsonBytes(input ?? {}) > LIMITS.argumentBytes) {
     throw new ToolError(
       'TOO_LARGE',
       `The arguments are over the limit of ${megabytes(LIMITS.argumentBytes)}. Send less at a time.`
     );
   }
-  const args = tool.arguments.parse(input);
-  assertOtherJobsAllowed(policy, tool, args);
-  const command = tool.delegatesTo?.(args);
-  const own = command && toolOfCommand(command.id);
-  if (!command || !own) {
-    return { tool, args };
-  }
-  if (tool.name === 'execute_command') {
-    assertCommandListed(policy, command.id);
-  }
-  return admit(policy, own, command.args);
+  return authorize(policy, await toolNamed(name, input, window), input);
 }
 
-/** Throws `BLOCKED` if the call also does the job of a tool that is forbidden. */
-export function assertOtherJobsAllowed(
-  policy: IPolicy,
-  tool: ITool,
-  args: Fields
-): void {
-  for (const name of tool.alsoDoes?.(args) ?? []) {
-    if (name) {
-      assertActionAllowed(policy, toolNamed(name, TOOLS));
+function authorize(policy: IPolicy, tool: ITool, input: unknown): IAuthorized {
+  assertActionAllowed(policy, tool);
+  const args = tool.arguments.parse(input);
+  const command = tool.delegatesTo?.(args);
+  const own = command && toolOfCommand(command.id);
+  const assertAllowed = (policy: IPolicy): void => {
+    assertUsable(policy);
+    assertToolAllowed(policy, tool, args);
+    if (own && tool.name === 'execute_command') {
+      assertCommandListed(policy, command.id);
     }
+  };
+  assertAllowed(policy);
+  if (!own) {
+    return { tool, args, assertAllowed };
   }
+  const inner = authorize(policy, own, command.args);
+  return {
+    ...inner,
+    assertAllowed: policy => {
+      assertAllowed(policy);
+      inner.assertAllowed(policy);
+    }
+  };
+}
+
+/** A tool of the page can take the name of an optional one, but of no other. */
+async function toolNamed(
+  name: string,
+  input: unknown,
+  window?: IWindow
+): Promise<ITool> {
+  const builtIn = TOOLS.find(each => each.name === name);
+  const prepared =
+    builtIn && !builtIn.optional
+      ? undefined
+      : await window?.tools.prepare(name, input);
+  const tool = prepared ? windowTool(name, prepared) : builtIn;
+  if (!tool) {
+    const added = (await window?.tools.names()) ?? [];
+    const names = [...TOOLS.map(each => each.name), ...added];
+    throw new ToolError(
+      'NOT_FOUND',
+      `There is no tool "${excerpt(name)}". ${didYouMean(nearest(name, new Set(names)), 'List the tools again.')}`
+    );
+  }
+  return tool;
 }

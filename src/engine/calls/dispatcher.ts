@@ -1,228 +1,248 @@
-import type { Activity, ILogEntry } from '../activity/activity';
+import type { Activity } from '../activity/activity';
+import type { ILogEntry } from '../activity/activityState';
 import { within } from '../core/async';
 import { boundResult } from '../core/bound';
 import type { Fields } from '../core/errors';
-import { ToolError } from '../core/errors';
+import { failedResult } from '../core/errors';
+import { LIMITS } from '../core/limits';
 import { mask } from '../core/secrets';
 import { characterStart, excerpt } from '../core/text';
-import type { IPolicy } from '../guardrails/policy';
-import { nextTabScopedId } from '../../hosts/page/tabs/tabId';
-import type { IPage } from '../tools/services';
-import { preloadResultCode } from '../tools/preload';
+import type { IHost } from '../host';
+import type { ICaller, IReply } from '../ports/engine';
+import type { IServices } from '../tools/services';
 import { Follow } from '../tools/tool';
-import type { IAdmitted } from './authorize';
-import { admit, assertOpen, toolNamed } from './authorize';
+import type { IAuthorized } from './authorize';
+import { assertNotPaused, assertUsable, authorizeCall } from './authorize';
 import { Call } from './call';
-import type { ICaller, IReply } from './caller';
-import type { CallTable } from './pendingCalls';
-import type { Dialogs } from '../../hosts/page/dialogs/dialogs';
-import { imagesOf } from '../../hosts/page/figures/images';
-import type { ToolRegistry } from '../../hosts/page/tools/registry';
-import { failure, outcomeOf } from './failure';
-import type { Router } from '../../hosts/page/tabs/router';
+import type { Dialogs } from './dialogs';
+import { hashesIn, withoutHashes } from './hashes';
+import type { PendingCalls } from './pendingCalls';
 
 const LOGGED_CODE_LENGTH = 2000;
 const AGENT_NAME_LENGTH = 40;
 /** Enough to get a call under way, or to answer a dialog, under `timeout: 0`. */
 const SHORTEST_WAIT_SECONDS = 0.05;
+/** How long a window may take to say what text it has, or to begin drawing. */
+const WINDOW_SECONDS = 5;
 
-export interface IDispatcherServices {
+export interface IDispatcherParts {
   activity: Activity;
-  calls: CallTable;
   dialogs: Dialogs;
-  page: IPage;
-  policy: () => IPolicy;
-  registry: ToolRegistry;
-  /** Resolves when the settings have loaded and the page has its documents back. */
-  ready: Promise<unknown>;
-  router: Router;
+  host: IHost;
+  pending: PendingCalls;
+  services: IServices;
 }
 
-/** The one path of every call: validate, guard, route, run, wait, bound. */
+/** One request, which ends when its caller is answered. Its call may go on. */
+interface IRequest {
+  id: string;
+  caller: ICaller;
+  /** Aborts when the caller stops listening. */
+  signal: AbortSignal;
+  startedAt: number;
+}
+
+/** The one path of every call: authorize, run, wait, bound. */
 export class Dispatcher {
-  constructor(private _services: IDispatcherServices) {
-    _services.router.serve(({ name, args, caller }) =>
-      this.call(name, args, caller)
-    );
-  }
+  constructor(private _parts: IDispatcherParts) {}
 
   /** Never rejects, and settles within the caller's wait. */
-  async call(name: string, input: unknown, caller: ICaller): Promise<IReply> {
-    const { activity, policy } = this._services;
-    const entry: ILogEntry = {
-      id: nextTabScopedId(),
-      tool: excerpt(name),
-      agent: excerpt(caller.agent, AGENT_NAME_LENGTH),
-      startedAt: Date.now()
-    };
-    activity.record(entry);
-    preloadResultCode();
-    const reply = await this._dispatch(name, input, caller, entry).catch(
-      (error): IReply => ({ result: failure(error) })
+  async call(name: string, input: unknown, given: ICaller): Promise<IReply> {
+    const { activity, host } = this._parts;
+    const caller = { ...given, agent: excerpt(given.agent, AGENT_NAME_LENGTH) };
+    const id = `${host.id}-${++this._lastNumber}`;
+    const { agent, requestId = id } = caller;
+    const listening = new AbortController();
+    const startedAt = Date.now();
+    this._listening.set(requestId, listening);
+    activity.addCall({ id, tool: excerpt(name), agent, startedAt });
+    const request = { id, caller, signal: listening.signal, startedAt };
+    const reply = await this._dispatch(name, input, request).catch(
+      (error): IReply => ({ result: this._bound(failedResult(error)) })
     );
-    if (reply.result.pendingId !== entry.id) {
-      this._log(entry, reply.result);
+    this._listening.delete(requestId);
+    if (reply.result.pendingId !== id) {
+      this._logOutcome(id, reply.result);
     }
-    try {
-      return {
-        ...reply,
-        result: boundResult(reply.result, policy().maxResultLength)
-      };
-    } catch (error) {
-      // Another extension's result may not be JSON.
-      return { result: failure(error) };
-    }
+    return reply;
+  }
+
+  cancel(requestId: string): void {
+    this._listening.get(requestId)?.abort();
   }
 
   private async _dispatch(
     name: string,
     input: unknown,
-    caller: ICaller,
-    entry: ILogEntry
+    request: IRequest
   ): Promise<IReply> {
-    const { activity, calls, dialogs, policy, ready, registry, router } =
-      this._services;
-    const longest = caller.maxWait ?? policy().executionTimeout;
-    if (
-      !(await within(
-        ready.then(() => true),
-        Math.max(longest, 20) * 1000
-      ))
-    ) {
-      throw new ToolError(
-        'SERVER_ERROR',
-        'The Jupyter page is still starting, so nothing was done. Repeat the call.'
-      );
-    }
-    assertOpen(policy(), activity.paused);
-    const admitted = admit(policy(), toolNamed(name, registry.callable), input);
-    const { tool, args } = admitted;
-    describe(entry, admitted);
-    const asked =
-      typeof args.timeout === 'number' && tool.target
-        ? args.timeout
-        : undefined;
-    const wait = Math.min(asked ?? caller.defaultWait ?? longest, longest);
-    const secondsLeft = (): number =>
-      Math.max(
-        wait - (Date.now() - entry.startedAt) / 1000,
-        SHORTEST_WAIT_SECONDS
-      );
+    const { activity, host, pending } = this._parts;
+    const { id, caller, signal } = request;
+    const { state } = host;
+    await within(state.settled(), WINDOW_SECONDS * 1000);
+    assertUsable(state.policy);
+    assertNotPaused(state.paused);
+    const window = caller.windowId
+      ? host.windows.get(caller.windowId)
+      : undefined;
+    const authorized = await authorizeCall(state.policy, name, input, window);
+    const { tool, args } = authorized;
+    const own = new Call(id, authorized, caller, window, { activity, state });
+    const entry = entryOf(authorized);
+    own.path = entry.path;
+    activity.updateCall(id, entry);
     const key = tool.runsOnce
       ? JSON.stringify([
-          entry.agent,
+          caller.agentId,
+          caller.agent,
           tool.name,
-          { ...args, timeout: undefined }
+          { ...args, timeout: 0 }
         ])
       : undefined;
-    const tab = caller.forwarded
-      ? undefined
-      : await router.tabFor(tool, args, dialogs.describe().length > 0);
-    // The first call may be here although its document has moved to another tab.
-    const twin = key && calls.twinOf(key);
-    if (twin) {
-      return this._report(twin, caller);
+    // With no such call nothing is awaited, so of two at once the second finds the first.
+    const earlier = key ? pending.withKey(key) : [];
+    const first = earlier.length ? await retried(earlier, caller) : undefined;
+    if (first) {
+      return this._report(first, request);
     }
-    if (tab) {
-      const reply = await router.forward(
-        tab,
-        { name: tool.name, args, caller },
-        secondsLeft()
-      );
-      if (caller.signal?.aborted && reply.result.status !== 'pending') {
-        calls.keepUncollected(
-          new Call(tool, entry, caller, policy),
-          reply.result
-        );
-      }
-      return reply;
+    this._start(own, args, key);
+    const secondsLeft = deadlineOf(request, own, args.timeout);
+    await own.wait(secondsLeft(), signal);
+    own.wasAnswered = true;
+    const call = own.follows ? pending.get(own.follows) : own;
+    if (call !== own) {
+      await call.wait(secondsLeft(), signal);
     }
-    let call = this._start(admitted, entry, caller, key);
-    await call.wait(secondsLeft(), caller.signal);
-    if (call.follows) {
-      call = calls.get(call.follows);
-      await call.wait(secondsLeft(), caller.signal);
-    }
-    return this._report(call, caller);
+    return this._report(call, request);
   }
 
-  private _start(
-    { tool, args }: IAdmitted,
-    entry: ILogEntry,
-    caller: ICaller,
-    key?: string
-  ): Call {
-    const { calls, dialogs, page, policy } = this._services;
-    const call = new Call(tool, entry, caller, policy);
-    calls.add(call, key);
+  private _start(call: Call, args: Fields, key?: string): void {
+    const { pending, services } = this._parts;
+    pending.add(call, key);
     const work = async (): Promise<Fields> => {
-      const outcome = await tool.handler(args, call, page);
-      await dialogs.settled(call);
+      const outcome = await call.tool.handler(args, call, services);
       if (outcome instanceof Follow) {
         call.follows = outcome.pendingId;
       }
       return { success: true, ...outcome };
     };
     void work()
-      .catch(failure)
+      .catch(failedResult)
       .then(result => {
         call.settle(result);
-        calls.retire(call);
-        if (call.detached) {
-          this._log(entry, result);
+        pending.retire(call);
+        if (call.isCollectable) {
+          this._logOutcome(call.id, result);
         }
       });
-    return call;
   }
 
-  private async _report(call: Call, caller: ICaller): Promise<IReply> {
+  private async _report(call: Call, request: IRequest): Promise<IReply> {
+    const { caller, signal } = request;
     const { result } = call;
-    const listening = !caller.signal?.aborted;
-    call.known = listening;
     if (!result) {
-      call.detached = true;
-      const dialog = this._services.dialogs.before(call);
-      const message = dialog
-        ? 'A dialog is open. Use answer_dialog, or let the user answer it.'
-        : 'Still working.';
-      // Output that is reported to nobody would be missing from the next report.
-      const progress = listening ? await call.progress?.() : undefined;
-      const pending = {
-        status: 'pending',
-        pendingId: call.id,
-        tool: call.tool.name
-      };
-      return { result: { ...pending, message, ...progress, dialog } };
+      call.isCollectable = true;
+      call.wasReported = !signal.aborted;
+      return { result: this._bound(await this._pendingResult(call, request)) };
     }
-    const figures = caller.images ? (call.figures?.() ?? []) : [];
-    if (figures.length === 0) {
-      return { result };
+    const drawing = caller.images ? call.images?.() : undefined;
+    const seconds = LIMITS.figureSeconds + WINDOW_SECONDS;
+    const drawn = drawing && (await within(drawing, seconds * 1000));
+    const isOwn = (caller.agentId ?? request.id) === call.agentId;
+    const whole = {
+      ...(isOwn ? result : withoutHashes(result)),
+      imagesOmitted: drawn?.omitted.length ? drawn.omitted : undefined
+    };
+    const bounded = this._bound(whole);
+    call.wasReported = !signal.aborted;
+    if (signal.aborted) {
+      this._parts.pending.keep(call);
+    } else if (isOwn) {
+      call.delivered({
+        hashes: hashesIn(bounded),
+        isWhole: !bounded.truncated
+      });
     }
-    const { images, omitted } = await imagesOf(figures);
+    return { result: bounded, images: drawn?.images };
+  }
+
+  private async _pendingResult(
+    call: Call,
+    { signal }: IRequest
+  ): Promise<Fields> {
+    const dialog = await this._parts.dialogs.inTheWayOf(call);
+    // Output that is reported to nobody would be missing from the next report.
+    const progress = signal.aborted ? undefined : await call.progress?.();
     return {
-      result: {
-        ...result,
-        imagesOmitted: omitted.length ? omitted : undefined
-      },
-      images
+      status: 'pending',
+      pendingId: call.id,
+      tool: call.tool.name,
+      message: dialog
+        ? 'A dialog is open. Use answer_dialog, or let the user answer it.'
+        : 'Still working.',
+      ...progress,
+      dialog
     };
   }
 
-  private _log(entry: ILogEntry, result: Fields): void {
-    entry.outcome = outcomeOf(result);
-    entry.endedAt = Date.now();
-    this._services.activity.announce();
+  private _bound(result: Fields): Fields {
+    return boundResult(result, this._parts.host.state.policy.maxResultLength);
   }
+
+  private _logOutcome(id: string, result: Fields): void {
+    const outcome = result.success ? 'success' : (result.code ?? result.status);
+    this._parts.activity.updateCall(id, {
+      outcome: outcome as string,
+      endedAt: Date.now()
+    });
+  }
+
+  private _lastNumber = 0;
+  private _listening = new Map<string, AbortController>();
 }
 
-function describe(entry: ILogEntry, { tool, args }: IAdmitted): void {
+/**
+ * A retry is the same agent, the same call and the same text. Where agents
+ * cannot be told apart, a caller that is still waiting must be another one.
+ */
+async function retried(
+  earlier: Call[],
+  { agentId, anonymous = !agentId }: ICaller
+): Promise<Call | undefined> {
+  for (const call of earlier.filter(each => each.wasAnswered || !anonymous)) {
+    const asking = call.isCurrent?.().catch(() => false);
+    // When in doubt, nothing runs twice.
+    if ((asking && (await within(asking, WINDOW_SECONDS * 1000))) ?? true) {
+      return call;
+    }
+  }
+  return undefined;
+}
+
+/** Gives the seconds that the caller will still wait. */
+function deadlineOf(
+  { caller, startedAt }: IRequest,
+  { longestWait, tool }: Call,
+  timeout: unknown
+): () => number {
+  // Another extension's `timeout` means something else.
+  const isOurs = typeof timeout === 'number' && tool.takesTimeout;
+  const asked = isOurs ? timeout : caller.defaultWait;
+  const wait = Math.min(asked ?? longestWait, longestWait);
+  return () =>
+    Math.max(wait - (Date.now() - startedAt) / 1000, SHORTEST_WAIT_SECONDS);
+}
+
+function entryOf({ tool, args }: IAuthorized): Partial<ILogEntry> {
   const text = (value: unknown): string | undefined =>
     typeof value === 'string'
       ? mask(value.slice(0, characterStart(value, LOGGED_CODE_LENGTH)))
       : undefined;
-  entry.tool = tool.name;
   const path = args.notebookPath ?? args.filePath ?? args.path;
-  entry.path = typeof path === 'string' ? path : undefined;
-  entry.cellId = text(args.cellId);
-  entry.detail = text(args.code ?? args.command_id);
+  return {
+    tool: tool.name,
+    path: typeof path === 'string' ? path : undefined,
+    cellId: text(args.cellId),
+    detail: text(args.code ?? args.command_id)
+  };
 }

@@ -1,6 +1,5 @@
 import { PathExt } from '@jupyterlab/coreutils';
 
-import type { Activity } from '../activity/activity';
 import type { Fields } from '../core/errors';
 import { ignore, invalid, ToolError } from '../core/errors';
 import {
@@ -9,57 +8,57 @@ import {
   movedPath,
   normalizePath
 } from '../core/paths';
-import { assertWritable } from '../notebooks/notebook';
-import type { Notebooks } from '../notebooks/notebooks';
-import type { Storage } from '../storage/storage';
+import type { Documents } from '../documents/document';
 import { AI_COMMANDS } from '../guardrails/actions';
 import { assertMayWrite } from '../guardrails/files';
 import type { OtherNames } from '../guardrails/otherNames';
-import type { IPolicy } from '../guardrails/policy';
 import { blocked } from '../guardrails/policy';
-import type { Kernels } from '../../hosts/page/kernels/sessions';
-import type { Claims } from '../../hosts/page/tabs/claims';
-import { tabId } from '../../hosts/page/tabs/tabId';
+import type { Kernels } from '../kernels/kernels';
+import { assertWritable } from '../notebooks/notebook';
+import type { Notebooks } from '../notebooks/notebooks';
+import type { ICall } from '../ports/call';
+import type { IWindows } from '../ports/windows';
+import type { Files } from '../storage/files';
 import type { Folders } from '../storage/folders';
 import type { Restrictions } from './restrictions';
 
-export interface ICheckServices {
-  activity: Activity;
-  claims: Claims;
+export interface ICheckParts {
+  documents: Documents;
+  files: Files;
   folders: Folders;
   kernels: Kernels;
   notebooks: Notebooks;
   otherNames: OtherNames;
   restrictions: Restrictions;
-  storage: Storage;
+  windows: IWindows;
 }
 
 /** The checks that the file and kernel commands of jupyterlab-ai-commands lack. */
 export class CommandChecks {
-  constructor(private _services: ICheckServices) {}
+  constructor(private _parts: ICheckParts) {}
 
   /** Returns the arguments to run the command with. */
-  async check(policy: IPolicy, id: string, args: Fields): Promise<Fields> {
+  async check(id: string, args: Fields, call: ICall): Promise<Fields> {
     const path = (name: string): string => normalizePath(text(args, name));
     switch (id) {
       case `${AI_COMMANDS}rename-file`: {
         const [oldPath, newPath] = [path('oldPath'), path('newPath')];
         await this._checkTarget(oldPath, newPath);
-        await this._checkSource(oldPath, 'renamed', newPath);
-        await this._services.storage.makeFolder(PathExt.dirname(newPath));
+        await this._checkSource(oldPath, 'renamed', call, newPath);
+        await this._parts.files.makeFolder(PathExt.dirname(newPath));
         return { oldPath, newPath };
       }
       case `${AI_COMMANDS}copy-file`: {
         const [from, to] = [path('sourcePath'), path('destinationPath')];
         await this._checkTarget(from, to);
-        await this._checkSource(from, 'copied', to);
-        await this._services.storage.makeFolder(PathExt.dirname(to));
+        await this._checkSource(from, 'copied', call, to);
+        await this._parts.files.makeFolder(PathExt.dirname(to));
         return { sourcePath: from, destinationPath: to };
       }
       case `${AI_COMMANDS}delete-file`: {
         const filePath = path('filePath');
-        const notebooks = await this._checkSource(filePath, 'deleted');
-        if (policy.reviewEdits && notebooks.length) {
+        const notebooks = await this._checkSource(filePath, 'deleted', call);
+        if (call.policy.reviewEdits && notebooks.length) {
           throw blocked(
             'The owner reviews every notebook edit, so only they can delete a notebook.'
           );
@@ -67,7 +66,7 @@ export class CommandChecks {
         return { filePath };
       }
       case `${AI_COMMANDS}navigate-to-directory`:
-        await this._services.folders.assertFolder(path('path'));
+        await this._parts.folders.assertFolder(path('path'));
         return { path: path('path') || '/' };
       case `${AI_COMMANDS}shutdown-kernel`:
         await this._checkKernel(text(args, 'kernelId'));
@@ -81,10 +80,10 @@ export class CommandChecks {
   async finish(id: string, checked: Fields): Promise<void> {
     await this._assertRemoved(id, checked);
     if (id === `${AI_COMMANDS}delete-file`) {
-      await this._services.kernels.followDelete(text(checked, 'filePath'));
+      await this._parts.kernels.followDelete(text(checked, 'filePath'));
     }
     if (id === `${AI_COMMANDS}rename-file`) {
-      await this._services.kernels.followRename(
+      await this._parts.kernels.followRename(
         text(checked, 'oldPath'),
         text(checked, 'newPath')
       );
@@ -99,7 +98,7 @@ export class CommandChecks {
     }[id];
     if (
       typeof removed === 'string' &&
-      (await this._services.storage.find(removed))
+      (await this._parts.files.find(removed))
     ) {
       const moved = checked.newPath
         ? ' Its content is at the new path too.'
@@ -115,13 +114,14 @@ export class CommandChecks {
   private async _checkSource(
     path: string,
     verb: 'renamed' | 'copied' | 'deleted',
+    { window }: ICall,
     target?: string
   ): Promise<string[]> {
-    const { activity, claims, folders, restrictions, storage } = this._services;
+    const { files, folders, restrictions, windows } = this._parts;
     if (path === '') {
       throw invalid(`The Jupyter root cannot be ${verb}.`);
     }
-    const isFolder = (await storage.stat(path)).type === 'directory';
+    const isFolder = (await files.stat(path)).type === 'directory';
     const inside = isFolder
       ? await folders.list(path, { recursive: true, includeHidden: true })
       : [];
@@ -138,24 +138,22 @@ export class CommandChecks {
       .filter(({ type }) => type === 'notebook')
       .map(entry => entry.path);
     for (const file of isFolder ? pairable : [path]) {
-      await this._services.otherNames.assertMove(
+      await this._parts.otherNames.assertMove(
         file,
         target && movedPath(file, path, target)
       );
     }
     // This page's documents follow a rename; another tab's would be left behind.
-    const held = (await claims.all()).find(
-      ({ kind, key, tab, dirty }) =>
-        kind === 'document' &&
-        isWithin(key, path) &&
-        ((dirty && verb !== 'renamed') || (tab !== tabId && verb !== 'copied'))
+    const held = (await windows.documents()).find(
+      ({ path: open, windowId, edited }) =>
+        isWithin(open, path) &&
+        ((edited && verb !== 'renamed') ||
+          (windowId !== window?.id && verb !== 'copied'))
     );
-    const running = notebooks.find(
-      each => verb !== 'copied' && activity.notebook(each).busyCellIds.length
-    );
+    const running = verb !== 'copied' && (await this._firstRunning(notebooks));
     const obstacle =
-      (held?.dirty && `"${held.key}" has unsaved changes`) ||
-      (held && `"${held.key}" is open in another browser tab`) ||
+      (held?.edited && `"${held.path}" has unsaved changes`) ||
+      (held && `"${held.path}" is open in another browser tab`) ||
       (running && `"${running}" is running`);
     if (obstacle) {
       throw new ToolError(
@@ -166,11 +164,25 @@ export class CommandChecks {
     return notebooks;
   }
 
+  private async _firstRunning(paths: string[]): Promise<string | undefined> {
+    const { documents, notebooks, windows } = this._parts;
+    const open = new Set((await windows.documents()).map(({ path }) => path));
+    for (const path of paths) {
+      const { userRuns = {} } = open.has(path)
+        ? await notebooks.readAsOwner(path)
+        : {};
+      if (documents.at(path).queued.size || Object.keys(userRuns).length) {
+        return path;
+      }
+    }
+    return undefined;
+  }
+
   private async _checkTarget(source: string, target: string): Promise<void> {
-    const { storage } = this._services;
+    const { files } = this._parts;
     assertMayWrite(target);
-    await storage.stat(source);
-    await storage.assertFree(target);
+    await files.stat(source);
+    await files.assertFree(target);
     if (isWithin(target, source)) {
       throw invalid('A folder cannot go inside itself.');
     }
@@ -182,7 +194,7 @@ export class CommandChecks {
   }
 
   private async _checkKernel(kernelId: string): Promise<void> {
-    const { kernels, notebooks } = this._services;
+    const { kernels, notebooks } = this._parts;
     const path = await kernels.notebookOf(kernelId);
     if (path === undefined) {
       await kernels.byId(kernelId);

@@ -1,60 +1,41 @@
-import { ignore } from '../core/errors';
+import { hasCode, ignore } from '../core/errors';
 import { isNotebookPath, normalizePath } from '../core/paths';
-import { isRestricted } from '../notebooks/notebook';
-import type { Notebooks } from '../notebooks/notebooks';
-import type { OpenDocuments } from '../../hosts/page/documents/openDocuments';
+import type { TextFiles } from '../documents/textFiles';
 import { assertMayWrite } from '../guardrails/files';
 import type { OtherNames } from '../guardrails/otherNames';
 import { blocked } from '../guardrails/policy';
-import type { TabChannel } from '../../hosts/page/tabs/channel';
-import type { Claims } from '../../hosts/page/tabs/claims';
+import { isRestricted } from '../notebooks/notebook';
+import type { Notebooks } from '../notebooks/notebooks';
+import type { IOpenDocument } from '../ports/documents';
+import type { IWindow } from '../ports/window';
+import type { IWindows } from '../ports/windows';
 
-const TOPIC = 'restricted';
-const ANSWER_MS = 10_000;
 const FILE_PATH = /^(?!\.\.\/|.*:\/\/)[^\\\p{Cc}]{1,250}\.\w+~?$/u;
+
+export interface IRestrictionParts {
+  notebooks: Notebooks;
+  otherNames: OtherNames;
+  textFiles: TextFiles;
+  windows: IWindows;
+}
 
 /** Finds out whether something that an agent asks for touches a restricted notebook. */
 export class Restrictions {
-  constructor(
-    private _open: OpenDocuments,
-    private _notebooks: Notebooks,
-    private _claims: Claims,
-    private _channel: TabChannel,
-    private _names: OtherNames
-  ) {
-    _channel.serve(TOPIC, (path: string) => this._isRestrictedHere(path));
-  }
+  constructor(private _parts: IRestrictionParts) {}
 
-  /** A notebook that is loading, or is open as raw text, counts as restricted. */
-  get anyOpen(): boolean {
-    return this._open.all.some(document =>
-      document.kind === 'notebook'
-        ? !document.context.isReady ||
-          isRestricted(this._notebooks.of(document))
-        : isNotebookPath(document.context.path) || this._standIns.has(document)
-    );
-  }
-
-  /** Makes `anyOpen` count the open text files that stand for a restricted notebook. */
-  async checkOpenTexts(): Promise<void> {
-    const texts = this._open.all.filter(({ kind }) => kind === 'text');
-    await Promise.all(
-      texts.map(document =>
-        this._names
-          .assertText(document.context.path, document.context.model.toString())
-          .then(
-            () => this._standIns.delete(document),
-            () => this._standIns.add(document)
-          )
-      )
-    );
+  /** A command can act on anything that its window has open. */
+  async anyOpenIn(window: IWindow): Promise<boolean> {
+    const all = await this._parts.windows.documents();
+    const own = all.filter(({ windowId }) => windowId === window.id);
+    const answers = own.map(open => this._counts(open).catch(() => true));
+    return (await Promise.all(answers)).includes(true);
   }
 
   async isRestricted(path: string): Promise<boolean> {
-    const tab = await this._claims.holderOf(path);
-    return tab
-      ? this._channel.request<boolean>(tab, TOPIC, path, ANSWER_MS)
-      : this._isRestrictedHere(path);
+    const notebook = await this._parts.notebooks
+      .readAsOwner(path)
+      .catch(ignore('NOT_FOUND'));
+    return !!notebook && isRestricted(notebook);
   }
 
   async assertUnrestricted(path: string): Promise<void> {
@@ -74,21 +55,33 @@ export class Restrictions {
       if (named) {
         await this.assertUnrestricted(normalizePath(named));
       } else if (FILE_PATH.test(text)) {
-        await this._names
+        await this._parts.otherNames
           .assertFile(normalizePath(text))
           .catch(ignore('UNREADABLE'));
       }
     }
   }
 
-  private async _isRestrictedHere(path: string): Promise<boolean> {
-    const notebook = await this._notebooks
-      .readAsOwner(path)
-      .catch(ignore('NOT_FOUND'));
-    return !!notebook && isRestricted(notebook);
+  /** A notebook that is loading, or is open as raw text, counts as restricted, and so does its paired text. */
+  private async _counts({
+    kind,
+    loading,
+    path
+  }: IOpenDocument): Promise<boolean> {
+    if (kind === 'notebook') {
+      return loading || this.isRestricted(path);
+    }
+    if (kind !== 'text' || isNotebookPath(path)) {
+      return isNotebookPath(path);
+    }
+    return (
+      loading ||
+      this._parts.textFiles.read(path).then(
+        () => false,
+        error => hasCode(error, 'BLOCKED')
+      )
+    );
   }
-
-  private _standIns = new WeakSet<object>();
 }
 
 function stringsIn(value: unknown): string[] {

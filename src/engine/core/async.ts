@@ -31,8 +31,8 @@ export function unlessAborted<T>(
 }
 
 /** Runs the jobs of each key one after another, in arrival order. */
-export class KeyedQueue {
-  run<T>(key: string, job: () => Promise<T>): Promise<T> {
+export class KeyedQueue<Key = string> {
+  run<T>(key: Key, job: () => Promise<T>): Promise<T> {
     const result = (this._tails.get(key) ?? Promise.resolve()).then(job);
     const release = (): void => {
       if (this._tails.get(key) === tail) {
@@ -44,5 +44,5 @@ export class KeyedQueue {
     return result;
   }
 
-  private _tails = new Map<string, Promise<void>>();
+  private _tails = new Map<Key, Promise<void>>();
 }

@@ -60,3 +60,42 @@ export function ignore(...codes: ErrorCode[]): (error: unknown) => undefined {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** A `ToolError` as JSON, on its way between a window and the engine. */
+export interface IFailure {
+  code: ErrorCode;
+  message: string;
+  fields?: Fields;
+}
+
+export function toFailure(error: unknown): IFailure {
+  const { code, message, fields } = asToolError(error);
+  return { code, message, fields };
+}
+
+export function fromFailure({ code, message, fields }: IFailure): ToolError {
+  return new ToolError(code, message, fields);
+}
+
+export function asToolError(error: unknown): ToolError {
+  if (error instanceof ToolError) {
+    return error;
+  }
+  if (error instanceof Error && error.name === 'ChunkLoadError') {
+    return new ToolError(
+      'SERVER_ERROR',
+      'Part of this extension could not be fetched: the server cannot be reached, or the extension was upgraded and the page needs a reload.'
+    );
+  }
+  console.error(error);
+  return new ToolError(
+    'INTERNAL_ERROR',
+    `${messageOf(error)}. This is a fault in the extension; read the document to see what state it is in.`
+  );
+}
+
+/** The result of a call that failed. */
+export function failedResult(error: unknown): Fields {
+  const { code, message, fields } = asToolError(error);
+  return { success: false, isError: true, code, error: message, ...fields };
+}

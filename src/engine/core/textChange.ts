@@ -19,6 +19,10 @@ export interface ITextSubject {
   staleCode: 'STALE_CELL' | 'STALE_FILE';
   textField: 'source' | 'content';
   readTool: string;
+  /** Called with its text when the agent has given the right hash. */
+  proved(text: string): void;
+  /** Called with its text when an error is about to show all of that. */
+  shown(text: string): void;
 }
 
 /** Whether the arguments change the text. Throws if they have two meanings. */
@@ -64,9 +68,9 @@ export function assertSeen(
     return;
   }
   if (sourceHash === hashText(text)) {
-    return;
+    return subject.proved(text);
   }
-  const fields = currentText(text, subject.textField);
+  const fields = currentText(text, subject);
   throw new ToolError(
     subject.staleCode,
     `The text of ${subject.name} is not the one with that sourceHash, so nothing was changed. ` +
@@ -78,16 +82,14 @@ export function assertSeen(
 }
 
 /** What an error about a stale text says of it. Only a whole text has its hash. */
-export function currentText(
-  text: string,
-  field: ITextSubject['textField']
-): Fields {
+export function currentText(text: string, subject: ITextSubject): Fields {
   const shown = mask(text);
   const end = pageEnd(shown, 0, STALE_TEXT_BYTES);
-  return {
-    [field]: shown.slice(0, end),
-    sourceHash: end === shown.length ? hashText(text) : undefined
-  };
+  if (end < shown.length) {
+    return { [subject.textField]: shown.slice(0, end) };
+  }
+  subject.shown(text);
+  return { [subject.textField]: shown, sourceHash: hashText(text) };
 }
 
 /** `text` after the change. */

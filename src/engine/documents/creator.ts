@@ -1,37 +1,39 @@
 import { ToolError } from '../core/errors';
 import { assertMayWrite } from '../guardrails/files';
 import type { OtherNames } from '../guardrails/otherNames';
-import type { Claims } from '../../hosts/page/tabs/claims';
-import type { Payload, Storage } from '../storage/storage';
+import type { Payload } from '../ports/storage';
+import type { Files } from '../storage/files';
+import type { Document } from './document';
+import type { Holders } from './holders';
 
 /** Makes new documents, and never writes over one. */
 export class Creator {
   constructor(
-    private _storage: Storage,
-    private _claims: Claims,
+    private _files: Files,
+    private _holders: Holders,
     private _names: OtherNames
   ) {}
 
   /** Throws if `create` would, as things stand. */
   async assertPossible(path: string): Promise<void> {
-    await this._assertUnclaimed(path);
-    await this._storage.assertFree(path);
+    await this._assertNotOpen(path);
+    await this._files.assertFree(path);
   }
 
-  create(path: string, payload: Payload): Promise<void> {
-    return this._claims.exclusive(path, async () => {
-      await this._assertUnclaimed(path);
-      const text = payload.type === 'file' ? (payload.content as string) : '';
-      await this._names.assertNew(path, text);
-      await this._storage.create(path, payload);
+  async create(document: Document, payload: Payload): Promise<void> {
+    await this._assertNotOpen(document.path);
+    const text = payload.type === 'file' ? (payload.content as string) : '';
+    await this._names.assertNew(document.path, text);
+    return this._holders.withFile(document, async () => {
+      await this._assertNotOpen(document.path);
+      await this._files.create(document.path, payload);
     });
   }
 
   /** A document whose file was deleted can still be open, with the only copy. */
-  private async _assertUnclaimed(path: string): Promise<void> {
+  private async _assertNotOpen(path: string): Promise<void> {
     assertMayWrite(path);
-    const claims = await this._claims.all();
-    if (claims.some(({ kind, key }) => kind === 'document' && key === path)) {
+    if ((await this._holders.copiesOf(path)).length) {
       throw new ToolError(
         'ALREADY_EXISTS',
         `"${path}" already exists and is open; it was not touched. Use it, or choose another name.`

@@ -1,72 +1,48 @@
-import type { IChange } from '../activity/change';
-import { sourceOf } from '../activity/change';
-import type { Fields } from '../core/errors';
-import { hashText } from '../core/text';
-import type { CellIds } from '../notebooks/cellIds';
+type Range = [start: number, end: number];
 
-const LONGEST_SOURCE = 2000;
+/** Which texts of one document one agent has seen. A key is a cell's id, or '' for a file. */
+export class ReadLedger {
+  /** The hash of the text that it last saw whole. */
+  lastSeen(key: string): string | undefined {
+    return this._whole.get(key);
+  }
 
-/** For each cell of a notebook, the hash of the text that agents last saw. */
-const notebooks = new WeakMap<CellIds, Map<string, string>>();
+  note(key: string, hash: string): void {
+    this._whole.set(key, hash);
+    this._parts.delete(key);
+  }
 
-export function lastSeen(ids: CellIds, cellId: string): string | undefined {
-  return sightingsIn(ids).get(cellId);
-}
+  notePart(key: string, hash: string, range: Range): void {
+    this._parts.set(key, { hash, ranges: this._with(key, hash, range) });
+  }
 
-/** Call it with the cells of a read's result, once none can be dropped from it. */
-export function noteRead(ids: CellIds, cells: Fields[]): void {
-  for (const { id, sourceHash } of cells) {
-    if (sourceHash) {
-      sightingsIn(ids).set(ids.resolve(id as string)!, sourceHash as string);
+  /** Whether it will have seen all of a text once it has seen this range too. */
+  isCompletedBy(
+    key: string,
+    hash: string,
+    range: Range,
+    length: number
+  ): boolean {
+    const [[start, end]] = this._with(key, hash, range);
+    return start === 0 && end >= length;
+  }
+
+  /** Sorted, with ranges that touch joined. */
+  private _with(key: string, hash: string, range: Range): Range[] {
+    const known = this._parts.get(key);
+    const all = [...(known?.hash === hash ? known.ranges : []), range];
+    const joined: Range[] = [];
+    for (const [start, end] of all.sort((a, b) => a[0] - b[0])) {
+      const last = joined.at(-1);
+      if (last && start <= last[1]) {
+        last[1] = Math.max(last[1], end);
+      } else {
+        joined.push([start, end]);
+      }
     }
+    return joined;
   }
-}
 
-/**
- * An agent knows the text that it wrote if it knew the text before that.
- * `vouchesFor` says whether its call showed so for the text with a hash.
- */
-export function noteWritten(
-  ids: CellIds,
-  changes: readonly IChange[],
-  vouchesFor: (hash: string) => boolean
-): void {
-  const seen = sightingsIn(ids);
-  for (const { id, before, after } of changes) {
-    const basis = before && hashText(sourceOf(before.cell));
-    if (after && (!basis || seen.get(id) === basis || vouchesFor(basis))) {
-      seen.set(id, hashText(sourceOf(after.cell)));
-    }
-  }
-}
-
-/**
- * The hash of a cell for a result that does not show its text.
- *
- * A hash lets an agent replace the text. If that has changed since the agent
- * saw it, the new text comes along, or else the hash stays out.
- */
-export function hashFields(
-  ids: CellIds,
-  cellId: string,
-  source: string
-): Fields {
-  const seen = sightingsIn(ids);
-  const sourceHash = hashText(source);
-  const changed = (seen.get(cellId) ?? sourceHash) !== sourceHash;
-  if (changed && source.length > LONGEST_SOURCE) {
-    return {
-      note: 'Its text has changed since you read it; read_cell gives it.'
-    };
-  }
-  seen.set(cellId, sourceHash);
-  return changed
-    ? { sourceHash, source, note: 'Its text has changed since you read it.' }
-    : { sourceHash };
-}
-
-function sightingsIn(ids: CellIds): Map<string, string> {
-  const seen = notebooks.get(ids) ?? new Map<string, string>();
-  notebooks.set(ids, seen);
-  return seen;
+  private _parts = new Map<string, { hash: string; ranges: Range[] }>();
+  private _whole = new Map<string, string>();
 }

@@ -1,121 +1,129 @@
-import type { YFile } from '@jupyter/ydoc';
-import type { CodeEditor } from '@jupyterlab/codeeditor';
-
 import { invalid, ToolError } from '../core/errors';
-import { withoutCrlf } from '../core/lineEnds';
-import { isNotebookPath, moveKeys } from '../core/paths';
-import { smallestSplice } from '../core/text';
+import { isNotebookPath } from '../core/paths';
+import { hashText } from '../core/text';
 import type { ITextChange } from '../core/textChange';
 import { changeText, mapTexts } from '../core/textChange';
 import type { OtherNames } from '../guardrails/otherNames';
-import type { LiveCopies } from './holders';
-import { matchEditor } from '../../hosts/model/matchEditor';
-import type { Payload, Storage } from '../storage/storage';
+import type { ICall } from '../ports/call';
+import type { Payload } from '../ports/storage';
+import type { Files } from '../storage/files';
 import type { IStored } from '../storage/storedCache';
 import { StoredCache } from '../storage/storedCache';
+import type { Creator } from './creator';
+import type { Documents } from './document';
+import type { Holders } from './holders';
+import type { SeenTexts } from './seenTexts';
+import { WHOLE_FILE } from './seenTexts';
 import type { ITextForm } from './textForm';
 import { textForm } from './textForm';
 
-/** Reads and changes text files wherever their live copy is. */
+export interface ITextFileParts {
+  creator: Creator;
+  documents: Documents;
+  files: Files;
+  holders: Holders;
+  otherNames: OtherNames;
+}
+
+/** Reads, changes and creates text files, whoever holds them. */
 export class TextFiles {
-  constructor(
-    private _copies: LiveCopies,
-    private _storage: Storage,
-    private _names: OtherNames
-  ) {}
+  constructor(private _parts: ITextFileParts) {}
 
-  /** For each file, the hash of the text that agents last saw. */
-  readonly seen = new Map<string, string>();
-
-  async read(path: string, mayLag = false): Promise<string> {
-    const form = await this._copies.read(path, {
+  async read(path: string, skipsRoom = false): Promise<string> {
+    const { documents, holders } = this._parts;
+    const form = await holders.read<ITextForm>(documents.at(path), {
       kind: 'text',
       check: () => this._load(path),
-      mayLag,
-      open: ({ context }) => this._allowed(path, context.model.toString()),
+      skipsRoom,
+      open: async ({ open, documents }) => {
+        const content = await documents.readText(open.id);
+        return content === undefined ? undefined : this._allowed(path, content);
+      },
       stored: async () => (await this._load(path)).value
     });
     return form.text;
   }
 
-  /** Changes and saves a file. Returns its old and its new text. */
-  write(path: string, change: ITextChange): Promise<[string, string]> {
-    return this._copies.change(path, {
+  /** Changes and saves a file. Gives its new hash, if the agent has seen all of it. */
+  async write(
+    path: string,
+    change: ITextChange,
+    call: ICall
+  ): Promise<string | undefined> {
+    const { documents, files, holders, otherNames } = this._parts;
+    const document = documents.at(path);
+    const seen = document.seenBy(call);
+    const next = async (form: ITextForm): Promise<string> => {
+      const content = changed(path, form, change, seen);
+      await otherNames.assertChange(path, form.text, content);
+      call.assertStillAllowed();
+      return content;
+    };
+    const [before, after] = await holders.change<string[]>(document, {
       kind: 'text',
       check: () => this._load(path),
-      open: async document => {
-        const old = await this._allowed(
-          path,
-          document.context.model.toString()
-        );
-        await this._names.assertChange(
-          path,
-          old.text,
-          changed(path, old, change)
-        );
-        await document.assertSavable();
-        const file = document.context.model.sharedModel as YFile;
-        const form = formOf(path, file.getSource());
-        let next = changed(path, form, change);
-        const editor = [...document.widgets]
-          .map(({ content }) => content as { editor?: CodeEditor.IEditor })
-          .find(content => content.editor?.model?.sharedModel === file)?.editor;
-        if (editor) {
-          // JupyterLab puts the file's own line ends back as it saves.
-          next = withoutCrlf(next);
-          matchEditor(file, editor);
+      open: async ({ open: { id }, documents }) => {
+        await documents.assertSavable(id);
+        const content = await documents.readText(id);
+        if (content === undefined) {
+          return undefined;
         }
-        file.undoManager.stopCapturing();
-        file.updateSource(...smallestSplice(file.getSource(), next));
-        file.undoManager.stopCapturing();
-        await document.save();
-        return [form.text, textForm(next).text];
+        const form = await this._allowed(path, content);
+        const written = await next(form);
+        if (!(await documents.writeText(id, content, written))) {
+          return undefined;
+        }
+        await documents.save(id, call.id);
+        return [form.text, textForm(written).text];
       },
       stored: async () => {
         const { stat, value, cached } = await this._load(path);
-        const next = changed(path, value, change);
-        await this._names.assertChange(path, value.text, next);
-        const written = await this._storage.replace(
-          path,
-          stat,
-          textPayload(next),
-          cached && this._names.isPlain(path, next, stat)
-        );
-        const stored = this._cache.set(path, written, textForm(next));
+        const content = await next(value);
+        const payload = textPayload(content);
+        const isFresh = cached && otherNames.isPlain(path, content, stat);
+        const written = await files.replace(path, stat, payload, isFresh);
+        const stored = this._cache.set(path, written, textForm(content));
         return [value.text, stored.value.text];
       }
     });
+    seen.wrote(WHOLE_FILE, before, after);
+    return seen.has(WHOLE_FILE, after) ? hashText(after) : undefined;
   }
 
-  rename(oldPath: string, newPath: string): void {
-    moveKeys(this.seen, oldPath, newPath);
+  /** Gives the new file's hash. */
+  async create(path: string, content: string, call: ICall): Promise<string> {
+    assertNotNotebook(path);
+    const document = this._parts.documents.at(path);
+    await this._parts.creator.create(document, textPayload(content));
+    return document.seenBy(call).knows(WHOLE_FILE, textForm(content).text);
   }
 
   private async _load(path: string): Promise<IStored<ITextForm>> {
-    const stat = await this._storage.statDocument(path);
+    const { files, otherNames } = this._parts;
+    const stat = await files.statDocument(path);
     assertNotNotebook(path);
     const stored = await this._cache.get(path, stat, async () =>
-      formOf(path, await this._storage.readText(path))
+      formOf(path, await files.storage.readText(path))
     );
-    await this._names.assertText(path, stored.value.text, stat);
+    await otherNames.assertText(path, stored.value.text, stat);
     return stored;
   }
 
   private async _allowed(path: string, content: string): Promise<ITextForm> {
     const form = formOf(path, content);
-    await this._names.assertText(path, form.text);
+    await this._parts.otherNames.assertText(path, form.text);
     return form;
   }
 
   private _cache = new StoredCache<ITextForm>();
 }
 
-export function textPayload(content: string): Payload {
+function textPayload(content: string): Payload {
   return { type: 'file', format: 'text', content };
 }
 
 /** Raw access to a notebook would get around its hashes and access levels. */
-export function assertNotNotebook(path: string): void {
+function assertNotNotebook(path: string): void {
   if (isNotebookPath(path)) {
     throw invalid(
       `"${path}" is a notebook. Use create_notebook, read_notebook and the cell tools.`
@@ -134,7 +142,12 @@ function formOf(path: string, content: string): ITextForm {
   return textForm(content);
 }
 
-function changed(path: string, form: ITextForm, change: ITextChange): string {
+function changed(
+  path: string,
+  form: ITextForm,
+  change: ITextChange,
+  seen: SeenTexts
+): string {
   const text = changeText(
     form.text,
     mapTexts(change, each => form.normalize(each)),
@@ -142,7 +155,9 @@ function changed(path: string, form: ITextForm, change: ITextChange): string {
       name: `"${path}"`,
       staleCode: 'STALE_FILE',
       textField: 'content',
-      readTool: 'read_file'
+      readTool: 'read_file',
+      proved: text => seen.knows(WHOLE_FILE, text),
+      shown: text => seen.show(WHOLE_FILE, text)
     }
   );
   return form.restore(text);

@@ -1,7 +1,7 @@
 import { ToolError } from '../core/errors';
 
 /** The ways in which a run can lose its kernel. */
-const LOSSES = {
+const REASONS = {
   restarted: [
     'KERNEL_RESTARTED',
     'The kernel was restarted during the run, and its variables are gone. Run the cells that this code needs again.'
@@ -28,9 +28,9 @@ const LOSSES = {
   ]
 } as const;
 
-export type Loss = keyof typeof LOSSES;
+export type DisconnectReason = keyof typeof REASONS;
 
-export function lossError(loss: Loss): ToolError {
-  const [code, message] = LOSSES[loss];
+export function disconnectError(reason: DisconnectReason): ToolError {
+  const [code, message] = REASONS[reason];
   return new ToolError(code, message);
 }

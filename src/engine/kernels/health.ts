@@ -2,8 +2,8 @@ import type { Kernel } from '@jupyterlab/services';
 import { KernelMessage } from '@jupyterlab/services';
 
 import { delay, within } from '../core/async';
-import type { Loss } from './disconnectReasons';
-import { lossError } from './disconnectReasons';
+import type { DisconnectReason } from './disconnectReasons';
+import { disconnectError } from './disconnectReasons';
 import type { Requests } from './requests';
 
 const PROBE_MS = 2000;
@@ -48,25 +48,26 @@ export class Health {
 
   /** The kernel has ended for good. */
   gone = false;
-  /** Its variables are new, and the agent has not been told. */
-  fresh = false;
+  /** How many restarts this connection has seen. */
+  restarts = 0;
 
   /** Aborts, with the cause, when the requests open now are lost. */
   get life(): AbortSignal {
     return this._life.signal;
   }
 
-  lose(loss: Loss): void {
+  lose(reason: DisconnectReason): void {
     const life = this._life;
     this._life = new AbortController();
-    if (loss !== 'unreachable') {
+    if (reason !== 'unreachable') {
       this._requests.abandon();
     }
-    this.gone ||= loss === 'shutDown' || loss === 'closed';
-    if (loss === 'restarted' || loss === 'died') {
-      this.fresh = this._restarting = true;
+    this.gone ||= reason === 'shutDown' || reason === 'closed';
+    if (reason === 'restarted' || reason === 'died') {
+      this.restarts += Number(!this._restarting);
+      this._restarting = true;
     }
-    life.abort(lossError(loss));
+    life.abort(disconnectError(reason));
   }
 
   /** Resolves once a request would reach the kernel and be heard from. */
@@ -84,7 +85,7 @@ export class Health {
       }
     }
     if (this.gone) {
-      throw lossError('shutDown');
+      throw disconnectError('shutDown');
     }
   }
 
@@ -92,7 +93,7 @@ export class Health {
   async watch<T>(work: Promise<T>): Promise<T> {
     if (this._watchers++ === 0) {
       this._heardAt = Date.now();
-      this._timer = window.setInterval(() => void this._probe(), PROBE_MS);
+      this._timer = setInterval(() => void this._probe(), PROBE_MS);
     }
     try {
       return await work;
@@ -171,6 +172,6 @@ export class Health {
   private _heardAt = 0;
   private _life = new AbortController();
   private _restarting = false;
-  private _timer = 0;
+  private _timer?: ReturnType<typeof setInterval>;
   private _watchers = 0;
 }

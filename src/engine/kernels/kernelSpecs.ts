@@ -1,9 +1,8 @@
-import type { KernelSpec } from '@jupyterlab/services';
-
-import type { ErrorCode } from '../core/errors';
+import type { ErrorCode, Fields } from '../core/errors';
 import { ToolError } from '../core/errors';
 import { excerpt } from '../core/text';
 import type { INotebookView } from '../notebooks/notebook';
+import type { IKernels, IKernelSpec } from '../ports/kernels';
 
 export interface IKernelWish {
   name?: string;
@@ -12,31 +11,45 @@ export interface IKernelWish {
 
 /** Chooses among the installed kernels, never by asking the user. */
 export class KernelSpecs {
-  constructor(private _manager: KernelSpec.IManager) {}
+  constructor(private _kernels: IKernels) {}
+
+  /** The default comes first. */
+  list(): Promise<IKernelSpec[]> {
+    return this._kernels.specs(false);
+  }
 
   /** The spec with that name, else one for that language, else the default. */
   async choose(
     wish: IKernelWish,
-    code: ErrorCode = 'NOT_FOUND'
-  ): Promise<KernelSpec.ISpecModel> {
-    await this._manager.ready;
-    if (!this._match(wish)) {
-      await this._manager.refreshSpecs();
+    code: ErrorCode = 'NOT_FOUND',
+    advice = 'restart_kernel and create_notebook take one as kernel.'
+  ): Promise<IKernelSpec> {
+    let all = await this.list();
+    if (!match(all, wish)) {
+      all = await this._kernels.specs(true);
     }
-    const spec = this._match(wish);
+    const spec = match(all, wish);
     if (!spec) {
       const wanted = excerpt(wish.name || wish.language || 'default');
-      const known = this._all.map(each => `${each.name} (${each.language})`);
+      const known = all.map(each => `${each.name} (${each.language})`);
       throw new ToolError(
         code,
-        `No kernel "${wanted}" is installed. Installed: ${known.join(', ') || 'none'}. restart_kernel and create_notebook take one as kernel.`
+        `No kernel "${wanted}" is installed. Installed: ${known.join(', ') || 'none'}. ${advice}`
       );
     }
     return spec;
   }
 
   /** The spec that a notebook asks for in its metadata. */
-  chooseFor(notebook: INotebookView): Promise<KernelSpec.ISpecModel> {
+  chooseFor(notebook: INotebookView): Promise<IKernelSpec> {
+    const locked = lockedSpecOf(notebook);
+    if (locked) {
+      return this.choose(
+        { name: locked },
+        'KERNEL_UNAVAILABLE',
+        `${notebook.path} is locked to that one (kernel_lock), so nothing ran. Ask the user to install it.`
+      );
+    }
     const spec = notebook.metadata('kernelspec') as IKernelWish | undefined;
     const info = notebook.metadata('language_info') as IKernelWish | undefined;
     return this.choose(
@@ -44,30 +57,32 @@ export class KernelSpecs {
       'KERNEL_UNAVAILABLE'
     );
   }
-
-  private get _all(): KernelSpec.ISpecModel[] {
-    const { kernelspecs = {}, default: name } = this._manager.specs ?? {};
-    return Object.values(kernelspecs)
-      .filter(spec => spec !== undefined)
-      .sort((a, b) => Number(b.name === name) - Number(a.name === name));
-  }
-
-  private _match(wish: IKernelWish): KernelSpec.ISpecModel | undefined {
-    const language = String(wish.language ?? '').toLowerCase();
-    return !wish.name && !language
-      ? this._all.at(0)
-      : (this._all.find(spec => spec.name === wish.name) ??
-          this._all.find(spec => spec.language.toLowerCase() === language));
-  }
 }
 
-export function kernelMetadata(spec: KernelSpec.ISpecModel): {
-  kernelspec: { name: string; display_name: string; language: string };
-  language_info: { name: string };
-} {
-  const { name, display_name, language } = spec;
+function match(all: IKernelSpec[], wish: IKernelWish): IKernelSpec | undefined {
+  const language = String(wish.language ?? '').toLowerCase();
+  return !wish.name && !language
+    ? all.at(0)
+    : (all.find(spec => spec.name === wish.name) ??
+        all.find(spec => spec.language.toLowerCase() === language));
+}
+
+export function namedSpecOf(notebook: INotebookView): string | undefined {
+  const spec = notebook.metadata('kernelspec') as IKernelWish | undefined;
+  return typeof spec?.name === 'string' ? spec.name || undefined : undefined;
+}
+
+/** The only spec that a notebook may run in, as JupyterLab 4.7 reads `kernel_lock`. */
+export function lockedSpecOf(notebook: INotebookView): string | undefined {
+  return notebook.metadata('kernel_lock') === true
+    ? namedSpecOf(notebook)
+    : undefined;
+}
+
+export function kernelMetadata(spec: IKernelSpec): Fields {
+  const { name, displayName, language } = spec;
   return {
-    kernelspec: { name, display_name, language },
+    kernelspec: { name, display_name: displayName, language },
     language_info: { name: language }
   };
 }

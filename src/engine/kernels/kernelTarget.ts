@@ -1,23 +1,25 @@
 import { ignore, invalid, ToolError } from '../core/errors';
 import type { INotebook } from '../notebooks/notebook';
-import { assertWritable } from '../notebooks/notebook';
-import { assertVisible } from '../notebooks/notebooks';
-import type { WatchedKernel } from './watchedKernel';
-import type { IPage } from '../tools/services';
+import { assertVisible, assertWritable } from '../notebooks/notebook';
+import type { Notebooks } from '../notebooks/notebooks';
+import type { IKernel, Kernels } from './kernels';
+
+export interface IKernelName {
+  notebookPath?: string;
+  kernelId?: string;
+}
 
 export interface IKernelTarget {
   /** Absent for a kernel that belongs to no notebook. */
   notebook?: INotebook;
-  /** The kernel, started if the notebook has none. */
-  ensure: () => Promise<WatchedKernel>;
   /** The kernel; throws if the notebook has none. */
-  existing: () => Promise<WatchedKernel>;
+  existing: () => Promise<IKernel>;
 }
 
 /** The kernel that a call names. Its notebook's access level holds either way. */
 export async function kernelTargetOf(
-  { notebookPath, kernelId }: { notebookPath?: string; kernelId?: string },
-  { kernels, notebooks }: IPage
+  { notebookPath, kernelId }: IKernelName,
+  { kernels, notebooks }: { kernels: Kernels; notebooks: Notebooks }
 ): Promise<IKernelTarget> {
   if ((notebookPath === undefined) === (kernelId === undefined)) {
     throw invalid('Give either notebookPath or kernelId.');
@@ -28,14 +30,13 @@ export async function kernelTargetOf(
       path && (await notebooks.readAsOwner(path).catch(ignore('NOT_FOUND')));
     if (!owner) {
       const kernel = await kernels.byId(kernelId);
-      const connect = (): Promise<WatchedKernel> => Promise.resolve(kernel);
-      return { ensure: connect, existing: connect };
+      return { existing: () => Promise.resolve(kernel) };
     }
     notebookPath = assertVisible(owner).path;
   }
   const notebook = await notebooks.readInTurn(notebookPath!);
   assertWritable(notebook);
-  const existing = async (): Promise<WatchedKernel> => {
+  const existing = async (): Promise<IKernel> => {
     const kernel = await kernels.find(notebook);
     if (!kernel) {
       throw new ToolError(
@@ -45,9 +46,5 @@ export async function kernelTargetOf(
     }
     return kernel;
   };
-  return {
-    notebook,
-    existing,
-    ensure: kernelId ? existing : () => kernels.ensure(notebook)
-  };
+  return { notebook, existing };
 }

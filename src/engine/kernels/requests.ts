@@ -3,19 +3,12 @@ import { KernelMessage } from '@jupyterlab/services';
 import type { ISignal } from '@lumino/signaling';
 import { Signal } from '@lumino/signaling';
 
-import type { ICellRun, NotebookActivity } from '../activity/notebookActivity';
-import { plainLines } from '../core/lineEnds';
-import { hashText } from '../core/text';
-
-export interface ICellAddress {
-  activity: NotebookActivity;
-  cellId: string;
-}
-
 /** An execute request that the kernel has not finished. */
 export interface IRequest {
   readonly message: KernelMessage.IExecuteRequestMsg;
-  readonly cell?: ICellAddress & { run: ICellRun };
+  readonly cellId?: string;
+  /** Absent for the user's. */
+  runId?: string;
   /** The kernel has begun its code, and so has not dropped it. */
   executed?: boolean;
   /** What `input()` is asking. */
@@ -25,21 +18,26 @@ export interface IRequest {
   idle?: boolean;
 }
 
+export interface IRequestChange {
+  type: 'sent' | 'began' | 'prompted' | 'ended';
+  request: IRequest;
+}
+
 /** The code that one connection has asked its kernel to run, whoever asked. */
 export class Requests {
+  /** `idOf` gives our id for the cell id in a message. */
   constructor(
     connection: Kernel.IKernelConnection,
-    private _locate: (nativeCellId: string) => ICellAddress | undefined
+    private _idOf: (nativeCellId: string) => string | undefined
   ) {
     connection.anyMessage.connect((_, { msg }) => this._observe(msg));
   }
 
   /** How many errors have made the kernel drop its queue. */
   failures = 0;
-  lastSent?: IRequest;
 
-  get prompted(): ISignal<this, IRequest> {
-    return this._prompted;
+  get changed(): ISignal<this, IRequestChange> {
+    return this._changed;
   }
 
   /** Oldest first, which is the order that the kernel takes them in. */
@@ -47,10 +45,20 @@ export class Requests {
     return [...this._open.values()];
   }
 
+  /** Gives the request that `send` makes, if it makes one, as that of a run. */
+  sendFor<T>(runId: string, send: () => T): [T, IRequest | undefined] {
+    this._sender = runId;
+    try {
+      return [send(), this.open.findLast(each => each.runId === runId)];
+    } finally {
+      this._sender = undefined;
+    }
+  }
+
   /** Forgets requests that the kernel will never answer. */
   abandon(): void {
     for (const request of this.open) {
-      this._setLastRun(request, 'aborted');
+      request.status = 'aborted';
       this._close(request);
     }
   }
@@ -70,12 +78,10 @@ export class Requests {
     }
     if (type === 'execute_input') {
       request.executed = true;
-      const hash = hashText(plainLines(request.message.content.code));
-      this._setLastRun(request, 'running');
-      request.cell?.activity.start(request.cell.cellId, hash);
+      this._changed.emit({ type: 'began', request });
     } else if (KernelMessage.isInputRequestMsg(msg)) {
       request.prompt = msg.content.prompt;
-      this._prompted.emit(request);
+      this._changed.emit({ type: 'prompted', request });
     } else if (KernelMessage.isExecuteReplyMsg(msg)) {
       request.status = msg.content.status;
       request.prompt = undefined;
@@ -86,32 +92,24 @@ export class Requests {
       request.idle = msg.content.execution_state === 'idle';
     }
     if (request.status && request.idle) {
-      this._setLastRun(request, request.status);
       this._close(request);
     }
   }
 
   private _add(message: KernelMessage.IExecuteRequestMsg): void {
-    const { cellId } = message.metadata;
-    const address = typeof cellId === 'string' && this._locate(cellId);
-    const cell = address
-      ? { ...address, run: address.activity.queue(address.cellId) }
-      : undefined;
-    this.lastSent = { message, cell };
-    this._open.set(message.header.msg_id, this.lastSent);
-  }
-
-  private _setLastRun({ cell, executed }: IRequest, status: string): void {
-    if (cell && executed) {
-      cell.activity.lastRun = { cellId: cell.cellId, status };
-    }
+    const native = message.metadata.cellId;
+    const cellId = typeof native === 'string' ? this._idOf(native) : undefined;
+    const request = { message, cellId, runId: this._sender };
+    this._open.set(message.header.msg_id, request);
+    this._changed.emit({ type: 'sent', request });
   }
 
   private _close(request: IRequest): void {
     this._open.delete(request.message.header.msg_id);
-    request.cell?.activity.end(request.cell.run);
+    this._changed.emit({ type: 'ended', request });
   }
 
+  private _changed = new Signal<this, IRequestChange>(this);
   private _open = new Map<string, IRequest>();
-  private _prompted = new Signal<this, IRequest>(this);
+  private _sender?: string;
 }

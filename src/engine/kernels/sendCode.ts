@@ -1,9 +1,9 @@
 import type * as nbformat from '@jupyterlab/nbformat';
-import type { KernelMessage } from '@jupyterlab/services';
+import type { Kernel, KernelMessage } from '@jupyterlab/services';
 
+import type { ICode } from '../ports/kernels';
 import { OutputCollector } from './outputCollector';
-import type { ISent, Outcome } from '../runs/run';
-import type { WatchedKernel } from './watchedKernel';
+import type { ISent, Outcome } from './sent';
 
 const END_OF_INPUT = '\x04';
 
@@ -13,22 +13,28 @@ const NO_INPUT: Outcome = {
   errorValue: 'input() works only in a cell that the user can see.'
 };
 
-export interface IDetached extends ISent {
-  /** Present once the kernel has replied. */
-  reply?: KernelMessage.IExecuteReplyMsg['content'];
-  /** Called when a later cell updates one of the outputs. */
-  onUpdate?: () => void;
-}
-
-/** Sends code that no cell widget shows, and collects its outputs. */
-export function sendDetached(
-  kernel: WatchedKernel,
-  content: KernelMessage.IExecuteRequestMsg['content'],
-  cellId?: string
-): IDetached {
+/**
+ * Sends code that no cell widget shows, and collects its outputs. `onUpdate` is
+ * called when a later cell updates one of them.
+ */
+export function sendCode(
+  connection: Kernel.IKernelConnection,
+  { code, cellId, mayFail, silent = false }: ICode,
+  onUpdate: (outputs: nbformat.IOutput[]) => void
+): ISent {
+  if (cellId && !code.trim()) {
+    const outcome = Promise.resolve({ status: 'ok' as const });
+    return { outcome, outputs: () => [], cancel: () => undefined };
+  }
   const collector = new OutputCollector();
-  const future = kernel.connection.requestExecute(
-    { ...content, allow_stdin: false },
+  const future = connection.requestExecute(
+    {
+      code,
+      silent,
+      allow_stdin: false,
+      store_history: !!cellId,
+      stop_on_error: !!cellId && !mayFail
+    },
     false,
     cellId ? { cellId } : {}
   );
@@ -37,7 +43,7 @@ export function sendDetached(
   future.onIOPub = (msg): void => {
     collector.collect(msg);
     if (done) {
-      sent.onUpdate?.();
+      onUpdate(collector.outputs);
     }
   };
   // Pyodide asks in spite of allow_stdin, and would wait for ever.
@@ -52,7 +58,7 @@ export function sendDetached(
     content: reply
   }: KernelMessage.IExecuteReplyMsg): Outcome => {
     done = true;
-    sent.reply = reply;
+    sent.executionCount = reply.execution_count;
     if (!cellId || !collector.hasDisplays) {
       future.dispose();
     }
@@ -72,9 +78,9 @@ export function sendDetached(
         });
       }
     }
-    return askedForInput ? NO_INPUT : { status: 'ok' };
+    return askedForInput ? NO_INPUT : { status: 'ok', payloads: reply.payload };
   };
-  const sent: IDetached = {
+  const sent: ISent = {
     outcome: future.done.then(settle),
     outputs: () => collector.outputs,
     cancel: () => future.dispose()

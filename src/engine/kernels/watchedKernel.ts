@@ -1,29 +1,40 @@
-import type { Kernel } from '@jupyterlab/services';
-import { PromiseDelegate } from '@lumino/coreutils';
+import type { Kernel, KernelMessage } from '@jupyterlab/services';
 
 import { unlessAborted, within } from '../core/async';
 import { hasCode } from '../core/errors';
-import { couldNotBe } from './kernelErrors';
+import type { IKernelInfo } from '../ports/kernels';
 import type { IHealthOptions } from './health';
 import { Health } from './health';
-import type { ICellAddress } from './requests';
+import { couldNotBe } from './kernelErrors';
 import { Requests } from './requests';
+import type { ISent } from './sent';
 import { WidgetStates } from './widgetStates';
 
 const STOP_MS = 3000;
 const LATE_INTERRUPT_MS = 10_000;
 
-export interface IWatchOptions extends IHealthOptions {
-  locate(nativeCellId: string): ICellAddress | undefined;
+/** The cells of the notebook on show that a connection belongs to. */
+export interface IShownCells {
+  idOf(nativeCellId: string): string | undefined;
+  /** Gives nothing, and sends nothing, unless the cell is writable and has this source. */
+  send(cellId: string, source: string): ISent | undefined;
 }
 
-/** A kernel connection, with what this page knows of its work and health. */
+export interface IWatchOptions extends IHealthOptions {
+  shown?: IShownCells;
+}
+
+/** A kernel connection, with what is known of its work and health. */
 export class WatchedKernel {
   constructor(
     readonly connection: Kernel.IKernelConnection,
     options: IWatchOptions
   ) {
-    this.requests = new Requests(connection, id => options.locate(id));
+    const shown = (this._shown = options.shown);
+    this.requests = new Requests(connection, id =>
+      shown ? shown.idOf(id) : id
+    );
+    connection.anyMessage.connect((_, { msg }) => this._hear(msg));
     this.health = new Health(connection, this.requests, options);
     this.widgets = new WidgetStates(connection);
     // An interrupt is an HTTP request, of which the connection gives no signal.
@@ -38,17 +49,28 @@ export class WatchedKernel {
   readonly health: Health;
   readonly requests: Requests;
   readonly widgets: WidgetStates;
-  /** How many this page has sent, for agents or for the user. */
+  /** How many this connection has sent, for agents or for the user. */
   interrupts = 0;
   /** The runs that are using it or waiting their turn. */
   users = 0;
 
-  /** Runs send in arrival order. Call `release` once all is sent. */
-  takeTurn(): { turn: Promise<void>; release: () => void } {
-    const turn = this._lastTurn;
-    const released = new PromiseDelegate<void>();
-    this._lastTurn = turn.then(() => released.promise);
-    return { turn, release: () => released.resolve() };
+  get showsCells(): boolean {
+    return !!this._shown;
+  }
+
+  /** Whether a restart would show even if no connection were there to see it. */
+  get namesItsProcess(): boolean {
+    return !!this._session;
+  }
+
+  /** Names the kernel's process, as of its last reply. */
+  get process(): string {
+    return `${this.connection.id} ${this._session ?? this.health.restarts}`;
+  }
+
+  sendShownCell(cellId: string, source: string): ISent | undefined {
+    this.connection.removeInputGuard();
+    return this._shown?.send(cellId, source);
   }
 
   /** Resolves with whether the kernel stopped. */
@@ -60,7 +82,7 @@ export class WatchedKernel {
     return !!((await within(answer, STOP_MS)) ?? running?.status);
   }
 
-  /** Whether this page's interrupt explains a KeyboardInterrupt. It explains only one. */
+  /** Whether this connection's interrupt explains a KeyboardInterrupt. It explains only one. */
   takeInterrupt(): boolean {
     const asked = Date.now() - this._interruptedAt < LATE_INTERRUPT_MS;
     this._interruptedAt = 0;
@@ -71,13 +93,13 @@ export class WatchedKernel {
     await this.connection.restart().catch(couldNotBe('restarted'));
   }
 
-  /** Resolves when a kernel that the agent has just started answers. */
-  async answer(): Promise<void> {
+  /** Resolves when a kernel that has just started answers. */
+  async info(): Promise<IKernelInfo> {
     const { health } = this;
-    await health.watch(
+    const { language_info } = await health.watch(
       this.ready().then(() => unlessAborted(this.connection.info, health.life))
     );
-    health.fresh = false;
+    return { process: this.process, languageInfo: { ...language_info } };
   }
 
   /** Resolves once code sent to the kernel would be run and heard from. */
@@ -92,6 +114,15 @@ export class WatchedKernel {
     );
   }
 
+  /** A kernel signs its replies with a session of its process, or else echoes ours. */
+  private _hear({ header, parent_header }: KernelMessage.IMessage): void {
+    const { session } = parent_header as Partial<KernelMessage.IHeader>;
+    if (/^(execute|kernel_info)_reply$/.test(header.msg_type)) {
+      this._session = header.session === session ? undefined : header.session;
+    }
+  }
+
   private _interruptedAt = 0;
-  private _lastTurn = Promise.resolve();
+  private _session?: string;
+  private _shown?: IShownCells;
 }

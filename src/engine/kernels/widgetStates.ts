@@ -1,5 +1,7 @@
 import type { Kernel, KernelMessage } from '@jupyterlab/services';
 
+const REFERENCE = 'IPY_MODEL_';
+
 type State = Record<string, unknown>;
 
 interface ICommContent {
@@ -21,8 +23,22 @@ export class WidgetStates {
     connection.anyMessage.connect((_, { msg }) => this._observe(msg));
   }
 
-  get(modelId: string): State | undefined {
-    return this._states.get(modelId);
+  /** These widgets, and all that they refer to. */
+  withChildren(modelIds: string[]): Record<string, State> {
+    const found = new Map<string, State>();
+    const waiting = [...modelIds];
+    for (const id of waiting) {
+      const state = this._states.get(id);
+      if (state && !found.has(id)) {
+        found.set(id, state);
+        for (const value of Object.values(state).flat()) {
+          if (typeof value === 'string' && value.startsWith(REFERENCE)) {
+            waiting.push(value.slice(REFERENCE.length));
+          }
+        }
+      }
+    }
+    return Object.fromEntries(found);
   }
 
   private _observe(msg: KernelMessage.IMessage): void {

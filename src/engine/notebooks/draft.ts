@@ -47,6 +47,15 @@ export class Draft {
   }
 }
 
+export function withChanges(
+  cells: readonly ICell[],
+  changes: readonly IChange[]
+): ICell[] {
+  const changed = [...cells];
+  changes.forEach(change => applyChange(changed, change));
+  return changed;
+}
+
 export function applyChange(cells: ICell[], change: IChange): void {
   const { id, before, after } = change;
   if (before) {

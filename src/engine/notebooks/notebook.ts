@@ -1,20 +1,15 @@
-import type * as nbformat from '@jupyterlab/nbformat';
-
 import type { IChange } from '../activity/change';
+import type { Fields } from '../core/errors';
 import { ToolError } from '../core/errors';
 import { didYouMean, nearest } from '../core/suggest';
 import { excerpt, hashText } from '../core/text';
+import type { CellIds } from '../documents/cellIds';
+import type { Document } from '../documents/document';
 import type { Access } from '../guardrails/access';
 import { ACCESS_KEY, accessIn, stricter } from '../guardrails/access';
+import type { IExecution, RunState } from '../ports/documents';
 import type { ICell } from './cell';
-import type { CellIds } from './cellIds';
-
-/** What a run leaves in a cell. */
-export interface IExecution {
-  outputs: readonly nbformat.IOutput[];
-  executionCount: number | null;
-  trusted: boolean;
-}
+import type { IOtherLevels } from './levels';
 
 export interface INotebookView {
   readonly path: string;
@@ -22,14 +17,29 @@ export interface INotebookView {
   readonly ids: CellIds;
   /** The blank cell that JupyterLab shows in a notebook that has none. */
   readonly placeholderId?: string;
+  readonly otherLevels?: IOtherLevels;
   metadata(key: string): unknown;
 }
 
-/** A notebook's live copy: a model in this page, or the stored file. */
+/** A notebook as its holder had it at one moment. It never changes. */
 export interface INotebook extends INotebookView {
-  apply(changes: readonly IChange[]): void;
-  setExecution(index: number, execution: IExecution): void;
-  setMetadata(key: string, value: unknown): void;
+  readonly document: Document;
+  /** All of this is known to be in storage. */
+  readonly isSaved: boolean;
+  /** The cell that the user is typing in. */
+  readonly typingIn?: string;
+  readonly userRuns?: Record<string, RunState>;
+}
+
+/** Picks the cells whose outputs are wanted, by their ids, sources and metadata. */
+export type OutputsOf = (notebook: INotebook) => readonly ICell[];
+
+/** What to do to a notebook in one step. */
+export interface INotebookPlan {
+  changes?: readonly IChange[];
+  executions?: { id: string; index: number; execution: IExecution }[];
+  /** Keys to set. */
+  metadata?: Fields;
 }
 
 export interface IIndexedCell {
@@ -39,15 +49,50 @@ export interface IIndexedCell {
 
 /** The level of the notebook, or the one that holds for a cell in it. */
 export function accessOf(notebook: INotebookView, cell?: ICell): Access {
-  const own = accessIn(notebook.metadata(ACCESS_KEY));
-  return cell ? stricter(own, accessIn(cell.metadata(ACCESS_KEY))) : own;
+  const { otherLevels } = notebook;
+  const own = stricter(
+    accessIn(notebook.metadata(ACCESS_KEY)),
+    otherLevels?.notebook ?? 'write'
+  );
+  return cell ? stricter(own, ownAccessOf(notebook, cell)) : own;
+}
+
+function ownAccessOf({ otherLevels }: INotebookView, cell: ICell): Access {
+  return stricter(
+    accessIn(cell.metadata(ACCESS_KEY)),
+    otherLevels?.cells.get(cell.id) ?? 'write'
+  );
 }
 
 export function isRestricted(notebook: INotebookView): boolean {
   return (
     accessOf(notebook) !== 'write' ||
-    notebook.cells.some(cell => accessIn(cell.metadata(ACCESS_KEY)) !== 'write')
+    // A cell that this copy lacks may be restricted in the file.
+    !!notebook.otherLevels?.anyCell ||
+    notebook.cells.some(cell => ownAccessOf(notebook, cell) !== 'write')
   );
+}
+
+export function assertVisible<T extends INotebookView>(notebook: T): T {
+  if (accessOf(notebook) === 'none') {
+    throw new ToolError(
+      'NOT_FOUND',
+      `No notebook "${notebook.path}" is available. list_directory shows others.`
+    );
+  }
+  return notebook;
+}
+
+/** Whether a cell is running or queued, for an agent or for the user. */
+export function runStateOf(
+  { document, userRuns = {} }: INotebook,
+  cellId: string
+): RunState | undefined {
+  const states = [...(document.queued.get(cellId) ?? [])].map(c => c.state);
+  if (Object.hasOwn(userRuns, cellId)) {
+    states.push(userRuns[cellId]);
+  }
+  return states.includes('running') ? 'running' : states.at(0);
 }
 
 export function visibleCells(

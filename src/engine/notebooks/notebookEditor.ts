@@ -1,175 +1,174 @@
-import type { Activity, ILogEntry } from '../activity/activity';
-import type { ICall } from '../call';
+import type { Activity } from '../activity/activity';
 import type { IChange } from '../activity/change';
-import type { IProposalRequest } from '../activity/proposals';
-import type { UserInput } from '../../hosts/page/userInput';
+import { sourceOf } from '../activity/change';
 import { assertFewCells } from '../core/limits';
-import type { TabChannel } from '../../hosts/page/tabs/channel';
-import type { Claims } from '../../hosts/page/tabs/claims';
-import type { Edit } from './edits';
+import type { Creator } from '../documents/creator';
+import type { Documents } from '../documents/document';
+import type { SeenTexts } from '../documents/seenTexts';
+import type { ICall } from '../ports/call';
+import type { Fields } from '../core/errors';
+import type { ICell } from './cell';
+import { blankCell } from './cell';
+import { Draft } from './draft';
+import type { Edit, INewCell } from './edits';
 import { assertWellFormed } from './edits';
-import type { INotebook } from './notebook';
+import type { INotebook, INotebookView } from './notebook';
+import { assertVisible, runStateOf } from './notebook';
 import type { Notebooks } from './notebooks';
-import { assertVisible } from './notebooks';
-import { OpenNotebook } from '../../hosts/page/documents/openNotebook';
 import { planEdits } from './planEdits';
-
-const UNDO_TOPIC = 'undo';
-const UNDO_MS = 10_000;
-
-interface IUndoRequest {
-  path: string;
-  done: IChange[];
-}
+import type { ProposalRequest, Proposals } from './proposals';
 
 export interface IEdited {
-  notebook: INotebook;
+  notebook: Pick<INotebookView, 'cells' | 'ids'>;
   changes: IChange[];
   saved: boolean;
+  seen: SeenTexts;
+}
+
+export interface IEditOptions {
+  notebookHash?: string;
+  /** The call goes on to run the cells. */
+  runs?: boolean;
+  /** Throws if the call could not go on after the edit. */
+  check?(notebook: INotebook): void;
+}
+
+export interface IEditorParts {
+  activity: Activity;
+  creator: Creator;
+  documents: Documents;
+  notebooks: Notebooks;
+  proposals: Proposals;
 }
 
 /** Carries out agents' edits, asking the user where they must be asked. */
 export class NotebookEditor {
-  constructor(
-    private _notebooks: Notebooks,
-    private _activity: Activity,
-    private _userInput: UserInput,
-    private _tabs: { channel: TabChannel; claims: Claims }
-  ) {
-    _tabs.channel.serve(UNDO_TOPIC, (request: IUndoRequest) =>
-      this._undoHere(request)
-    );
-  }
+  constructor(private _parts: IEditorParts) {}
 
   /** Makes all of `edits` or none. */
   async edit(
     path: string,
     edits: Edit[],
     call: ICall,
-    notebookHash?: string
-  ): Promise<IEdited> {
+    options: IEditOptions = {}
+  ): Promise<IEdited & { notebook: INotebook }> {
+    const { activity, documents, notebooks, proposals } = this._parts;
     edits.forEach(assertWellFormed);
-    const added = edits.flatMap(
-      edit => (edit.action === 'add' && edit.cells) || []
+    assertFewCells(
+      edits.flatMap(edit => (edit.action === 'add' && edit.cells) || []).length
     );
-    assertFewCells(added.length);
-    const plan = (notebook: INotebook): IChange[] =>
-      planEdits(assertVisible(notebook), edits, {
-        notebookHash,
-        isBusy: this._busyIn(notebook.path)
+    const document = documents.at(path);
+    const seen = document.seenBy(call);
+    const outputsOf = (notebook: INotebook): readonly ICell[] =>
+      cellsTouchedBy(edits, notebook);
+    const plan = (notebook: INotebook): IChange[] => {
+      assertVisible(notebook);
+      options.check?.(notebook);
+      return planEdits(notebook, edits, {
+        notebookHash: options.notebookHash,
+        isBusy: id => !!runStateOf(notebook, id),
+        seen
       });
+    };
     // An accepted proposal is planned again, as the notebook may have moved on.
     for (let accepted = false; ; accepted = true) {
-      const { value, notebook, saved } = await this._notebooks.change(
-        path,
+      const done = await notebooks.change(
+        document,
         live => {
+          call.assertStillAllowed();
           const changes = plan(live);
-          const question = !accepted && this._question(live, changes, call);
-          if (!question) {
-            live.apply(changes);
-          }
-          return { changes, question };
-        }
+          const question = accepted
+            ? undefined
+            : questionOf(live, changes, call);
+          return { changes: question ? [] : changes, question };
+        },
+        outputsOf
       );
-      if (!value.question) {
-        this.record(path, value.changes, call);
-        return { notebook, changes: value.changes, saved };
+      const { changes, question } = done.plan;
+      if (!question) {
+        activity.recordEdit(document.path, call, changes);
+        noteWritten(seen, changes);
+        return { notebook: done.notebook, changes, saved: done.saved, seen };
       }
-      const request: IProposalRequest = {
-        ...value.question,
-        replan: async () => plan(await this._notebooks.read(request.path))
-      };
-      await this.ask(request, call);
-      path = request.path;
-    }
-  }
-
-  /** Holds the call until the user accepts; throws `DECLINED` otherwise. */
-  async ask(request: IProposalRequest, call: ICall): Promise<void> {
-    const decision = this._activity.proposals.propose(request);
-    const message =
-      request.kind === 'typing'
-        ? 'The user is typing in that cell, so your edit waits for them to take or refuse it.'
-        : 'The owner reviews every edit, and this one waits for their decision.';
-    call.progress = () => ({ message });
-    call.awaitUser();
-    await decision;
-    call.progress = undefined;
-  }
-
-  record(path: string, changes: IChange[], call: ICall): void {
-    if (changes.length) {
-      call.entry.changes = changes;
-      call.entry.changedAt = performance.now();
-      call.entry.cellId = changes.findLast(change => change.after)?.id;
-      this._activity.notebook(path).markEdited(call.agent, changes);
-    }
-  }
-
-  /**
-   * Takes back the changes of these calls, for the owner. Returns the ids of
-   * the cells that were left alone to keep the user's own work.
-   */
-  async undo(path: string, entries: readonly ILogEntry[]): Promise<string[]> {
-    const done = entries
-      .toSorted((a, b) => (a.changedAt ?? 0) - (b.changedAt ?? 0))
-      .flatMap(entry => entry.changes ?? []);
-    const { channel, claims } = this._tabs;
-    // The user may have opened the notebook in another tab since.
-    const tab = await claims.holderOf(path);
-    const kept = await (tab
-      ? channel.request<string[]>(tab, UNDO_TOPIC, { path, done }, UNDO_MS)
-      : this._undoHere({ path, done }));
-    for (const entry of entries) {
-      const left = entry.changes?.filter(change => kept.includes(change.id));
-      entry.changes = left?.length ? left : undefined;
-    }
-    const state = this._activity.notebook(path);
-    done.forEach(({ id }) => state.clearMark(id));
-    if (this._activity.undoable(path).length === 0 && !state.outlivedLog) {
-      state.dismissBand();
-    }
-    this._activity.announce();
-    return kept;
-  }
-
-  private async _undoHere({ path, done }: IUndoRequest): Promise<string[]> {
-    const { planUndo } = await import('./planUndo');
-    const { value } = await this._notebooks.change(path, notebook => {
-      const plan = planUndo(notebook.cells, done, this._busyIn(path), id =>
-        this._activity.notebook(path).ranByUser.has(id)
+      await proposals.ask({ ...question, runs: options.runs }, call, async () =>
+        plan(await notebooks.readAsOwner(document.path, { outputsOf }))
       );
-      notebook.apply(plan.changes);
-      return plan.keptCellIds;
-    });
-    return value;
-  }
-
-  private _busyIn(path: string): (id: string) => boolean {
-    return id => !!this._activity.notebook(path).stateOf(id);
-  }
-
-  private _question(
-    notebook: INotebook,
-    changes: IChange[],
-    { agent, entry, policy }: ICall
-  ): IProposalRequest | undefined {
-    const editor = this._userInput.typingIn;
-    const typingId =
-      editor && notebook instanceof OpenNotebook
-        ? notebook.activeCellAround(editor)
-        : undefined;
-    const runs = entry.tool === 'run_cell';
-    const request = { agent, path: notebook.path, changes, runs };
-    if (changes.length && policy.reviewEdits) {
-      const [{ id, before, after }] = changes;
-      const anchorId = before
-        ? id
-        : notebook.cells[(after?.index ?? 0) - 1]?.id;
-      return { ...request, kind: 'review', anchorId };
     }
-    return changes.some(({ id }) => id === typingId)
-      ? { ...request, kind: 'typing', anchorId: typingId }
-      : undefined;
   }
+
+  async create(
+    path: string,
+    cells: INewCell[],
+    metadata: Fields,
+    call: ICall
+  ): Promise<IEdited> {
+    const { activity, creator, documents, proposals } = this._parts;
+    const document = documents.at(path);
+    const { ids } = document;
+    const draft = new Draft([]);
+    cells.forEach(({ content = '', cellType = 'code' }, index) =>
+      draft.insert(index, ids.fresh(), blankCell(cellType, content))
+    );
+    const { changes } = draft;
+    if (call.policy.reviewEdits && changes.length) {
+      await creator.assertPossible(path);
+      await proposals.ask({ kind: 'review', path, changes }, call);
+    }
+    await creator.create(document, {
+      type: 'notebook',
+      format: 'json',
+      content: {
+        cells: draft.cells.map(cell => ({ ...cell.toJSON(), id: cell.id })),
+        metadata,
+        nbformat: 4,
+        nbformat_minor: 5
+      }
+    });
+    const seen = document.seenBy(call);
+    activity.recordEdit(document.path, call, changes);
+    noteWritten(seen, changes);
+    return {
+      notebook: { cells: draft.cells, ids },
+      changes,
+      saved: true,
+      seen
+    };
+  }
+}
+
+function noteWritten(seen: SeenTexts, changes: readonly IChange[]): void {
+  for (const { id, before, after } of changes) {
+    if (after) {
+      seen.wrote(id, before ? sourceOf(before.cell) : '', sourceOf(after.cell));
+    }
+  }
+}
+
+/** A change records the whole of each cell that it touches, for undo. */
+function cellsTouchedBy(edits: Edit[], notebook: INotebook): readonly ICell[] {
+  if (edits.some(edit => edit.action === 'clear_outputs' && !edit.cellId)) {
+    return notebook.cells;
+  }
+  const ids = new Set([
+    notebook.placeholderId,
+    ...edits.map(edit =>
+      edit.action === 'add' ? undefined : notebook.ids.resolve(edit.cellId!)
+    )
+  ]);
+  return notebook.cells.filter(cell => ids.has(cell.id));
+}
+
+function questionOf(
+  { path, cells, typingIn }: INotebook,
+  changes: IChange[],
+  { policy }: ICall
+): ProposalRequest | undefined {
+  if (changes.length && policy.reviewEdits) {
+    const [{ id, before, after }] = changes;
+    const anchorId = before ? id : cells[(after?.index ?? 0) - 1]?.id;
+    return { kind: 'review', path, changes, anchorId };
+  }
+  return changes.some(({ id }) => id === typingIn)
+    ? { kind: 'typing', path, changes, anchorId: typingIn }
+    : undefined;
 }

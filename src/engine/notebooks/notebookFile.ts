@@ -2,12 +2,12 @@ import type * as nbformat from '@jupyterlab/nbformat';
 
 import type { Fields } from '../core/errors';
 import { hasCode, ToolError } from '../core/errors';
+import type { IStorage } from '../ports/storage';
 import { withMetadata } from './cell';
-import type { Storage } from '../storage/storage';
 
 /** A stored notebook's JSON, with the server's word on which cells it trusts. */
 export async function fetchNotebook(
-  storage: Storage,
+  storage: IStorage,
   path: string
 ): Promise<nbformat.INotebookContent> {
   try {

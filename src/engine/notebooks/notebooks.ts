@@ -1,208 +1,348 @@
-import type { IDocumentWidget } from '@jupyterlab/docregistry';
-import type { NotebookPanel } from '@jupyterlab/notebook';
-
-import { invalid, ToolError } from '../core/errors';
-import { isNotebookPath, moveKeys } from '../core/paths';
+import type { Activity } from '../activity/activity';
+import { within } from '../core/async';
+import { invalid } from '../core/errors';
+import { isNotebookPath } from '../core/paths';
+import type { Document, Documents } from '../documents/document';
+import type { Holders, IDocumentJob, IHeld } from '../documents/holders';
+import { ACCESS_KEY } from '../guardrails/access';
 import type { OtherNames } from '../guardrails/otherNames';
-import { CellIds } from './cellIds';
-import { idMemory } from './idMemory';
-import type { IDocumentJob, LiveCopies } from '../documents/holders';
-import type { INotebook } from './notebook';
-import { accessOf } from './notebook';
-import { fetchNotebook } from './notebookFile';
-import type { OpenDocument } from '../../hosts/page/documents/openDocument';
-import type { NotebookContext } from '../../hosts/page/documents/openNotebook';
-import { OpenNotebook } from '../../hosts/page/documents/openNotebook';
-import type { Storage } from '../storage/storage';
+import type { ILevels, IOpenDocument, IUserRun } from '../ports/documents';
+import type { Files } from '../storage/files';
+import { versionOf } from '../storage/files';
 import type { IStored } from '../storage/storedCache';
 import { StoredCache } from '../storage/storedCache';
+import { JsonCell } from './cell';
+import { operationsOf } from './cellOperations';
+import { withChanges } from './draft';
+import { levelsIn, strictestLevels } from './levels';
+import type { INotebook, INotebookPlan, OutputsOf } from './notebook';
+import { accessOf, assertVisible } from './notebook';
+import { fetchNotebook } from './notebookFile';
 import { StoredNotebook } from './storedNotebook';
+import type { IWindowCopy } from './windowNotebook';
+import { WindowNotebook } from './windowNotebook';
 
-export interface IChanged<T> {
-  value: T;
+/** An open notebook can still be read while the server does not answer. */
+const STAT_MS = 2000;
+/** More notebooks than this are seldom open. One that is dropped is fetched anew. */
+const MOST_WINDOW_NOTEBOOKS = 30;
+
+export interface IReadOptions {
+  /** The cells whose outputs and attachments will be used. */
+  outputsOf?: OutputsOf;
+  skipsRoom?: boolean;
+  /** A read so recent that storage need not be asked again. */
+  recent?: INotebook;
+}
+
+export interface IChanged<Plan> {
+  plan: Plan;
+  /** With the plan's changes to its cells. */
   notebook: INotebook;
   saved: boolean;
 }
 
-/** Reads and changes notebooks wherever their live copy is. */
+export interface INotebookParts {
+  activity: Activity;
+  documents: Documents;
+  files: Files;
+  holders: Holders;
+  otherNames: OtherNames;
+}
+
+/** Reads, changes and saves notebooks, whoever holds them. */
 export class Notebooks {
-  constructor(
-    private _copies: LiveCopies,
-    private _storage: Storage,
-    private _scope: string,
-    private _names: OtherNames
-  ) {}
+  constructor(private _parts: INotebookParts) {}
 
   /** The notebook as an agent may have it: a hidden one is not found. */
-  async read(path: string, mayLag = false): Promise<INotebook> {
-    const notebook = assertVisible(await this.readAsOwner(path, mayLag));
-    if (!isNotebookPath(path)) {
-      const levels = [undefined, ...notebook.cells].map(cell =>
-        accessOf(notebook, cell)
-      );
-      await this._names.assertLevels(path, levels);
-    }
-    return notebook;
+  async read(path: string, options?: IReadOptions): Promise<INotebook> {
+    return this._forAgent(await this.readAsOwner(path, options));
   }
 
   /** Like `read`, but after the edits that arrived earlier. */
-  async readInTurn(path: string): Promise<INotebook> {
-    await this._copies.changesDone(path);
-    return this.read(path);
+  async readInTurn(path: string, options?: IReadOptions): Promise<INotebook> {
+    const document = this._parts.documents.at(path);
+    return this._forAgent(await this.readAsOwnerInTurn(document, options));
   }
 
-  readAsOwner(path: string, mayLag = false): Promise<INotebook> {
-    return this._copies.read<INotebook>(path, {
-      ...this._job(path),
-      mayLag,
-      open: document => this._lasting(document),
-      stored: async () => (await this._load(path)).value
-    });
+  async readAsOwnerInTurn(
+    document: Document,
+    options?: IReadOptions
+  ): Promise<INotebook> {
+    await this._parts.holders.changesDone(document);
+    return this.readAsOwner(document.path, options);
   }
 
-  /** Runs `change` on the live copy, and saves that if it is the stored file. */
-  async change<T>(
+  async readAsOwner(
     path: string,
-    change: (notebook: INotebook) => T
-  ): Promise<IChanged<T>> {
-    if (!isNotebookPath(path)) {
-      await this.read(path);
+    options: IReadOptions = {}
+  ): Promise<INotebook> {
+    const document = this._parts.documents.at(path);
+    const { recent } = options;
+    const { changeCount } = document;
+    const unchanged =
+      recent?.isSaved && this._changeCounts.get(recent) === changeCount
+        ? recent
+        : undefined;
+    const notebook = await this._parts.holders.read<INotebook>(document, {
+      ...this._job(document),
+      skipsRoom: options.skipsRoom || !!unchanged,
+      open: held => this._readHeld(held, document, options),
+      stored: async () => unchanged ?? (await this._load(document)).value
+    });
+    this._changeCounts.set(notebook, changeCount);
+    return notebook;
+  }
+
+  /**
+   * Carries out a plan made from the notebook as it is, all or nothing. `makePlan`
+   * is called again if the user changes the notebook in between.
+   */
+  async change<Plan extends INotebookPlan>(
+    document: Document,
+    makePlan: (notebook: INotebook) => Plan,
+    outputsOf?: OutputsOf
+  ): Promise<IChanged<Plan>> {
+    if (!isNotebookPath(document.path)) {
+      await this.read(document.path);
     }
-    return this._copies.change<IChanged<T>>(path, {
-      ...this._job(path),
-      open: async document => {
-        const value = change(this.of(document));
-        if (document.visiting) {
-          await document.save();
-        }
-        return {
-          value,
-          notebook: this._lasting(document),
-          saved: document.visiting
-        };
+    return this._parts.holders.change<IChanged<Plan>>(document, {
+      ...this._job(document),
+      open: async held => {
+        const base = await this._readHeld(held, document, { outputsOf });
+        return base && this._changeHeld(held, base, makePlan(base));
       },
       stored: async () => {
-        const { stat, value: loaded, cached } = await this._load(path);
-        const notebook = loaded.copy();
-        const value = change(notebook);
-        if (notebook.modified) {
-          const written = await this._storage.replace(
-            path,
-            stat,
-            { type: 'notebook', format: 'json', content: notebook.toJSON() },
-            cached
-          );
-          notebook.ids.remember(notebook.cells, written.last_modified);
-          this._cache.set(path, written, notebook);
-        }
-        return { value, notebook, saved: true };
+        const loaded = await this._load(document);
+        return this._changeStored(loaded, makePlan(loaded.value));
       }
     });
   }
 
-  /** Saves an open notebook with `save`. A closed one is saved already, and gives false. */
-  async save(path: string, save: () => Promise<unknown>): Promise<boolean> {
+  /** Saves an open notebook. A closed one is saved already, and gives false. */
+  async save(path: string, callId: string): Promise<boolean> {
     if (!isNotebookPath(path)) {
       await this.read(path);
     }
-    return this._copies.change(path, {
-      ...this._job(path),
-      open: async document => {
-        assertVisible(this.of(document));
-        await document.assertSavable();
-        await document.save(save);
+    const document = this._parts.documents.at(path);
+    return this._parts.holders.change(document, {
+      ...this._job(document),
+      open: async held => {
+        const { documents, open } = held;
+        const [notebook, savable] = await Promise.allSettled([
+          this._readHeld(held, document, {}),
+          documents.assertSavable(open.id)
+        ]);
+        if (!valueOf(notebook)) {
+          return undefined;
+        }
+        assertVisible(valueOf(notebook)!);
+        valueOf(savable);
+        await documents.save(open.id, callId);
         return true;
       },
       stored: async () => {
-        assertVisible((await this._load(path)).value);
+        assertVisible((await this._load(document)).value);
         return false;
       }
     });
   }
 
-  /** The notebook of an open document that has loaded. */
-  of(document: OpenDocument): OpenNotebook {
-    const notebook =
-      this._opened.get(document) ??
-      new OpenNotebook(
-        document.context as NotebookContext,
-        this.idsOf(document.context.path),
-        () => [...document.widgets].filter(isPanel)
-      );
-    this._opened.set(document, notebook);
-    return notebook;
-  }
-
-  openHere(path: string): OpenNotebook | undefined {
-    const document = this._copies.openHere(path, 'notebook');
-    return document?.context.isReady ? this.of(document) : undefined;
-  }
-
-  idsOf(path: string): CellIds {
-    const ids = this._ids.get(path) ?? new CellIds(idMemory(this._scope, path));
-    this._ids.set(path, ids);
-    return ids;
-  }
-
-  /** Whether an agent may hold ids of this notebook's cells. */
-  knows(path: string): boolean {
-    return this._ids.has(path);
-  }
-
-  rename(oldPath: string, newPath: string): void {
-    moveKeys(this._ids, oldPath, newPath);
-  }
-
-  private _job(path: string): Pick<IDocumentJob<unknown>, 'kind' | 'check'> {
-    return { kind: 'notebook', check: () => this._load(path) };
-  }
-
-  /** The notebook of a document, in a form that outlasts a visit to its room. */
-  private _lasting(document: OpenDocument): INotebook {
-    const notebook = this.of(document);
-    if (!document.visiting) {
-      return notebook;
+  /** Takes in the ids and the user's runs of a notebook's copies, and lets go of closed ones. */
+  async follow(document: Document): Promise<void> {
+    const copies = await this._parts.holders.allHeld(document.path);
+    for (const [id, { document: its }] of this._inWindows) {
+      if (its === document && !copies.some(({ open }) => open.id === id)) {
+        this._inWindows.delete(id);
+      }
     }
-    const { model, contentsModel, path } = notebook.context;
-    const version = contentsModel?.last_modified ?? '';
-    notebook.ids.remember(notebook.cells, version);
-    return StoredNotebook.load(
-      path,
-      model.sharedModel.toJSON(),
-      notebook.ids,
-      version
+    await Promise.all(
+      copies.map(held =>
+        this._inWindow(held, document).read(held.open, document)
+      )
     );
   }
 
-  private async _load(path: string): Promise<IStored<StoredNotebook>> {
-    const stat = await this._storage.statDocument(path);
+  /** With jupytext a text file is a notebook too, and can lack the levels of its pair. */
+  private async _forAgent(notebook: INotebook): Promise<INotebook> {
+    const { path, cells } = assertVisible(notebook);
+    if (!isNotebookPath(path)) {
+      const levels = [undefined, ...cells].map(cell =>
+        accessOf(notebook, cell)
+      );
+      await this._parts.otherNames.assertLevels(path, levels);
+    }
+    return notebook;
+  }
+
+  private _job(
+    document: Document
+  ): Pick<IDocumentJob<unknown>, 'kind' | 'check'> {
+    return { kind: 'notebook', check: () => this._load(document) };
+  }
+
+  private async _readHeld(
+    held: IHeld,
+    document: Document,
+    { outputsOf, recent }: IReadOptions
+  ): Promise<IWindowCopy | undefined> {
+    const { open, copies, inRoom } = held;
+    // Every copy of a shared document is the same one, and the file follows it.
+    if (!open.shared && !recent) {
+      await this._noteStoredLevels(document, open);
+    }
+    const copy = await this._inWindow(held, document).read(
+      open,
+      document,
+      outputsOf
+    );
+    if (!copy || open.shared) {
+      return copy && { ...copy, isSaved: inRoom };
+    }
+    const others = copies
+      .flatMap(each => (each === open ? [] : (each.levels ?? [])))
+      .concat(document.storedLevels?.levels ?? []);
+    const own = open.levels ?? [];
+    const otherLevels = strictestLevels(
+      copy.cells,
+      own,
+      others,
+      copy.storesIds
+    );
+    return { ...copy, otherLevels };
+  }
+
+  private async _changeHeld<Plan extends INotebookPlan>(
+    { open, documents, inRoom }: IHeld,
+    base: IWindowCopy,
+    plan: Plan
+  ): Promise<IChanged<Plan> | undefined> {
+    const cells = withChanges(base.cells, plan.changes ?? []);
+    if (changesAnything(plan)) {
+      const operations = operationsOf(plan);
+      const update = {
+        since: base.version,
+        operations,
+        metadata: plan.metadata
+      };
+      if (!(await documents.updateNotebook(open.id, update))) {
+        return undefined;
+      }
+      if (inRoom) {
+        await documents.save(open.id);
+        base.ids.remember(cells, open.modified ?? '');
+      }
+    }
+    return { plan, notebook: { ...base, cells }, saved: inRoom };
+  }
+
+  private async _changeStored<Plan extends INotebookPlan>(
+    { stat, value: loaded, cached }: IStored<StoredNotebook>,
+    plan: Plan
+  ): Promise<IChanged<Plan>> {
+    if (!changesAnything(plan)) {
+      return { plan, notebook: loaded, saved: true };
+    }
+    const notebook = loaded.with(plan);
+    const { path } = notebook;
+    const written = await this._parts.files.replace(
+      path,
+      stat,
+      { type: 'notebook', format: 'json', content: notebook.toJSON() },
+      cached
+    );
+    notebook.ids.remember(notebook.cells, written.last_modified);
+    this._cache.set(path, written, notebook);
+    this._changeCounts.set(notebook, notebook.document.changeCount);
+    return { plan, notebook, saved: true };
+  }
+
+  private _inWindow(held: IHeld, document: Document): WindowNotebook {
+    const { id } = held.open;
+    const notebook =
+      this._inWindows.get(id)?.notebook ??
+      new WindowNotebook(held.documents, (document, runs) =>
+        this._recordUserRuns(document, runs)
+      );
+    this._inWindows.delete(id);
+    if (!held.inRoom) {
+      this._inWindows.set(id, { document, notebook });
+    }
+    if (this._inWindows.size > MOST_WINDOW_NOTEBOOKS) {
+      this._inWindows.delete([...this._inWindows.keys()][0]);
+    }
+    return notebook;
+  }
+
+  private _recordUserRuns(document: Document, runs: IUserRun[]): void {
+    const { activity } = this._parts;
+    for (const { cellId, hash, isNew, status, kernelId } of runs) {
+      document.ranIn(kernelId);
+      if (isNew) {
+        activity.recordRun(document.path, cellId, hash);
+      }
+      activity.recordOutcome(document.path, cellId, status);
+    }
+  }
+
+  /** If the file cannot be read just now, the levels that it last had still hold. */
+  private async _noteStoredLevels(
+    document: Document,
+    { modified }: IOpenDocument
+  ): Promise<void> {
+    const finding = this._parts.files.find(document.path);
+    const stat = await within(finding, STAT_MS).catch(() => undefined);
+    if (stat && stat.last_modified === modified) {
+      // The window knows the levels of the file that it loaded or saved.
+      document.storedLevels = undefined;
+    } else if (stat && versionOf(stat) !== document.storedLevels?.version) {
+      const levels = await this._fetchLevels(document).catch(() => undefined);
+      if (levels) {
+        document.storedLevels = { version: versionOf(stat), levels };
+      }
+    }
+  }
+
+  private async _fetchLevels({ path }: Document): Promise<ILevels> {
+    const json = await fetchNotebook(this._parts.files.storage, path);
+    const cells = json.cells.map(cell => new JsonCell(cell.id as string, cell));
+    return levelsIn(json.metadata?.[ACCESS_KEY], cells);
+  }
+
+  private async _load(document: Document): Promise<IStored<StoredNotebook>> {
+    const { path } = document;
+    const { files } = this._parts;
+    const stat = await files.statDocument(path);
     if (stat.type !== 'notebook' && !isNotebookPath(path)) {
       throw invalid(
         `"${path}" is not a notebook. Use read_file and write_file.`
       );
     }
+    if (this._cache.last(path)?.value.document !== document) {
+      this._cache.delete(path);
+    }
     return this._cache.get(path, stat, async () => {
-      const json = await fetchNotebook(this._storage, path);
-      const ids = this.idsOf(path);
-      return StoredNotebook.load(path, json, ids, stat.last_modified);
+      const json = await fetchNotebook(files.storage, path);
+      return StoredNotebook.load(document, json, stat.last_modified);
     });
   }
 
   private _cache = new StoredCache<StoredNotebook>();
-  private _ids = new Map<string, CellIds>();
-  private _opened = new WeakMap<OpenDocument, OpenNotebook>();
+  /** What its document's `changeCount` was when a notebook was read. */
+  private _changeCounts = new WeakMap<INotebook, number>();
+  private _inWindows = new Map<
+    string,
+    { document: Document; notebook: WindowNotebook }
+  >();
 }
 
-export function assertVisible(notebook: INotebook): INotebook {
-  if (accessOf(notebook) === 'none') {
-    throw new ToolError(
-      'NOT_FOUND',
-      `No notebook "${notebook.path}" is available. list_directory shows others.`
-    );
+function changesAnything(plan: INotebookPlan): boolean {
+  return !!(plan.changes?.length || plan.executions?.length || plan.metadata);
+}
+
+function valueOf<T>(settled: PromiseSettledResult<T>): T {
+  if (settled.status === 'rejected') {
+    throw settled.reason;
   }
-  return notebook;
-}
-
-function isPanel(widget: IDocumentWidget): widget is NotebookPanel {
-  return widget.hasClass('jp-NotebookPanel');
+  return settled.value;
 }

@@ -9,8 +9,10 @@ import {
   assertSeen,
   changesText,
   changeText,
+  currentText,
   mapTexts
 } from '../core/textChange';
+import type { SeenTexts } from '../documents/seenTexts';
 import type { ICell } from './cell';
 import { blankCell, withMetadata } from './cell';
 import { Draft } from './draft';
@@ -31,13 +33,13 @@ import {
   notebookHash,
   visibleCells
 } from './notebook';
-import { lastSeen } from '../documents/readLedger';
 
 export interface IPlanOptions {
-  /** When it is current, it stands in for the hash of every cell. */
+  /** When it is current, it stands in for the hash of every cell that the agent has seen. */
   notebookHash?: string;
   /** Whether a cell is running or queued. */
   isBusy(id: string): boolean;
+  seen: SeenTexts;
 }
 
 /** The changes that carry out all of `edits`. Throws if any cannot be made. */
@@ -69,13 +71,16 @@ export function planEdits(
 
 export function cellSubject(
   notebook: INotebookView,
-  cell: ICell
+  cell: ICell,
+  seen: SeenTexts
 ): ITextSubject {
   return {
     name: nameOf(notebook, cell),
     staleCode: 'STALE_CELL',
     textField: 'source',
-    readTool: 'read_cell'
+    readTool: 'read_cell',
+    proved: text => seen.knows(cell.id, text),
+    shown: text => seen.show(cell.id, text)
   };
 }
 
@@ -85,6 +90,7 @@ class Planner {
     private _options: IPlanOptions
   ) {
     this.draft = new Draft(_notebook.cells);
+    this._originals = new Map(_notebook.cells.map(cell => [cell.id, cell]));
   }
 
   readonly draft: Draft;
@@ -136,9 +142,12 @@ class Planner {
       cell.source,
       {
         ...mapTexts(edit, plainLines),
-        sourceHash: this._hashFor(cell, edit.sourceHash)
+        sourceHash:
+          edit.content === undefined
+            ? edit.sourceHash
+            : this._hashFor(cell, edit.sourceHash)
       },
-      cellSubject(this._notebook, cell)
+      this._subject(cell)
     );
     const rewrite = (json: nbformat.ICell): nbformat.ICell => {
       const next = { ...retyped(json, type), source } as nbformat.ICell;
@@ -155,7 +164,7 @@ class Planner {
     assertSeen(
       cell.source,
       this._hashFor(cell, edit.sourceHash),
-      cellSubject(this._notebook, cell)
+      this._subject(cell)
     );
     this.draft.remove(index);
   }
@@ -194,14 +203,31 @@ class Planner {
     return found;
   }
 
-  /** Every read gives the notebook's hash, also one that did not show this cell's new text. */
-  private _hashFor({ id, source }: ICell, given?: string): string | undefined {
-    if (given !== undefined || !this._options.notebookHash) {
+  /** Every read gives the notebook's hash, also one that did not show this cell. */
+  private _hashFor(cell: ICell, given?: string): string | undefined {
+    const { notebookHash, seen } = this._options;
+    if (given !== undefined || !notebookHash) {
       return given;
     }
-    const { cells, ids } = this._notebook;
-    const isRewritten = cells.find(cell => cell.id === id)?.source !== source;
-    return (!isRewritten && lastSeen(ids, id)) || hashText(source);
+    // An earlier edit of this list may have changed a part of it.
+    const original = this._originals.get(cell.id) ?? cell;
+    if (!seen.has(cell.id, original.source)) {
+      const subject = this._subject(original);
+      throw new ToolError(
+        'STALE_CELL',
+        `You have not been shown the current text of ${subject.name}, so notebookHash does not stand in for it, and nothing was changed.`,
+        currentText(original.source, subject)
+      );
+    }
+    return hashText(cell.source);
+  }
+
+  private _subject(cell: ICell): ITextSubject {
+    const subject = cellSubject(this._notebook, cell, this._options.seen);
+    // A text that an earlier edit of this list made is not in the notebook yet.
+    return this._originals.get(cell.id) !== cell
+      ? { ...subject, proved: () => undefined }
+      : subject;
   }
 
   private _assertFlag(cell: ICell, flag: 'editable' | 'deletable'): void {
@@ -221,6 +247,8 @@ class Planner {
       );
     }
   }
+
+  private _originals: ReadonlyMap<string, ICell>;
 }
 
 function retyped(cell: nbformat.ICell, type: string): nbformat.ICell {

@@ -1,12 +1,13 @@
 import type * as nbformat from '@jupyterlab/nbformat';
 
-import type { IChange } from '../activity/change';
 import { sourceOf } from '../activity/change';
+import type { CellIds } from '../documents/cellIds';
+import type { Document } from '../documents/document';
+import type { IExecution } from '../ports/documents';
 import type { ICell } from './cell';
 import { JsonCell, withMetadata } from './cell';
-import type { CellIds } from './cellIds';
-import { applyChange } from './draft';
-import type { IExecution, INotebook } from './notebook';
+import { withChanges } from './draft';
+import type { INotebook, INotebookPlan } from './notebook';
 
 /**
  * A notebook that is open nowhere, as the JSON of its file.
@@ -15,12 +16,11 @@ import type { IExecution, INotebook } from './notebook';
  */
 export class StoredNotebook implements INotebook {
   static load(
-    path: string,
+    document: Document,
     json: nbformat.INotebookContent,
-    ids: CellIds,
     version: string
   ): StoredNotebook {
-    const adopted = ids.adopt(
+    const adopted = document.ids.adopt(
       json.cells.map(cell => ({
         nativeId: cell.id as string | undefined,
         source: sourceOf(cell)
@@ -28,63 +28,54 @@ export class StoredNotebook implements INotebook {
       version,
       storesIds(json.nbformat_minor)
     );
-    const cells = json.cells.map((cell, i) => new JsonCell(adopted[i], cell));
     return new StoredNotebook(
-      path,
+      document,
       { ...json, cells: [] },
-      cells,
-      ids,
+      json.cells.map((cell, i) => new JsonCell(adopted[i], cell)),
       json.cells.some(cell => 'id' in cell)
     );
   }
 
   private constructor(
-    readonly path: string,
+    readonly document: Document,
     private _frame: nbformat.INotebookContent,
-    readonly cells: ICell[],
-    readonly ids: CellIds,
+    readonly cells: readonly ICell[],
     private _hadIds: boolean
   ) {}
 
-  /** Whether it differs from the file. */
-  modified = false;
+  readonly isSaved = true;
 
-  /** A copy to change, so that a failed save leaves this one as the file is. */
-  copy(): StoredNotebook {
-    return new StoredNotebook(
-      this.path,
-      this._frame,
-      [...this.cells],
-      this.ids,
-      this._hadIds
-    );
+  get path(): string {
+    return this.document.path;
+  }
+
+  get ids(): CellIds {
+    return this.document.ids;
   }
 
   metadata(key: string): unknown {
     return this._frame.metadata?.[key];
   }
 
-  apply(changes: readonly IChange[]): void {
-    changes.forEach(change => applyChange(this.cells, change));
-    this.modified ||= changes.length > 0;
-  }
-
-  setExecution(index: number, execution: IExecution): void {
-    const cell = this.cells[index];
-    // The times in `execution` are those of an earlier run.
-    const untimed = withMetadata(cell.toJSON(), 'execution', undefined);
-    this.cells[index] = new JsonCell(cell.id, {
-      ...withMetadata(untimed, 'trusted', execution.trusted),
-      outputs: [...execution.outputs],
-      execution_count: execution.executionCount
-    });
-    this.modified = true;
-  }
-
-  setMetadata(key: string, value: unknown): void {
-    const metadata = { ...this._frame.metadata, [key]: value };
-    this._frame = { ...this._frame, metadata } as nbformat.INotebookContent;
-    this.modified = true;
+  /** A new notebook, so that a failed save leaves this one as the file is. */
+  with({
+    changes = [],
+    executions = [],
+    metadata
+  }: INotebookPlan): StoredNotebook {
+    const cells = withChanges(this.cells, changes);
+    for (const { index, execution } of executions) {
+      cells[index] = executed(cells[index], execution);
+    }
+    const frame = metadata
+      ? { ...this._frame, metadata: { ...this._frame.metadata, ...metadata } }
+      : this._frame;
+    return new StoredNotebook(
+      this.document,
+      frame as nbformat.INotebookContent,
+      cells,
+      this._hadIds
+    );
   }
 
   toJSON(): nbformat.INotebookContent {
@@ -102,4 +93,14 @@ export class StoredNotebook implements INotebook {
 
 export function storesIds(minorVersion: number): boolean {
   return minorVersion >= 5;
+}
+
+function executed(cell: ICell, execution: IExecution): ICell {
+  // The times in `execution` are those of an earlier run.
+  const untimed = withMetadata(cell.toJSON(), 'execution', undefined);
+  return new JsonCell(cell.id, {
+    ...withMetadata(untimed, 'trusted', execution.trusted),
+    outputs: [...execution.outputs],
+    execution_count: execution.executionCount
+  });
 }

@@ -12,7 +12,7 @@ import type { Json } from './values';
 import { recordOf, stringOf, textOf, trimLines } from './values';
 import { Widgets } from './widgets';
 
-const WIDGET_VIEW = 'application/vnd.jupyter.widget-view+json';
+export const WIDGET_VIEW = 'application/vnd.jupyter.widget-view+json';
 const ROUTE = 'open_document with cellId, then a screenshot';
 
 export interface IRenderOptions {

@@ -1,10 +1,11 @@
 import type { Fields } from '../core/errors';
 import { invalid } from '../core/errors';
 import { mask } from '../core/secrets';
-import { characterStart, hashText, jsonBytes, pageEnd } from '../core/text';
+import { characterStart, jsonBytes, pageEnd } from '../core/text';
+import type { SeenTexts } from '../documents/seenTexts';
 import type { IIndexedCell } from '../notebooks/notebook';
 import type { CellPresenter } from './cellPresenter';
-import { shortenOutput } from './paging';
+import { shortenOutput, UNSEEN_PART } from './paging';
 
 const DEFAULT_OUTPUT_LENGTH = 8000;
 const SMALLEST_PAGE = 200;
@@ -16,6 +17,7 @@ const SMALLEST_PAGE = 200;
 export function cellPage(
   found: IIndexedCell,
   presenter: CellPresenter,
+  seen: SeenTexts,
   offset: number | undefined,
   budget: number
 ): { cell: Fields; nextOffset?: number } {
@@ -33,8 +35,10 @@ export function cellPage(
   const end = pageEnd(whole, start, room);
   const fields: Fields = {};
   if (start < source.length || start === 0) {
-    fields.sourceHash =
-      end >= source.length ? hashText(found.cell.source) : undefined;
+    const { id, source: text } = found.cell;
+    fields.sourceHash = seen.showPart(id, text, [start, end], source.length);
+    fields.note =
+      end >= source.length && !fields.sourceHash ? UNSEEN_PART : undefined;
     fields.source = source.slice(start, end);
   }
   let nextOffset = end < whole.length ? end : undefined;

@@ -1,21 +1,18 @@
-import type { IListedEntry } from '../../hosts/page/bridge/aiCommands';
+import type { IListedEntry } from '../ports/storage';
 import { isFolder } from '../storage/folders';
 import type { Fields } from '../core/errors';
 import { ignore } from '../core/errors';
 import { LIMITS, megabytes } from '../core/limits';
 import { jsonBytes } from '../core/text';
-import { searchLiveCopy } from './documentSearch';
-import type { IPage } from '../tools/services';
 
 const AT_ONCE = 4;
 
-/** A page of the entries, from `offset` on, that hold `search`. */
+/** A page of the entries, from `offset` on, in which `search` finds something. */
 export async function searchFolder(
   all: IListedEntry[],
   offset: number,
-  search: string,
-  budget: number,
-  page: IPage
+  search: (path: string) => Promise<Fields | undefined>,
+  budget: number
 ): Promise<Fields> {
   const entries: Fields[] = [];
   let bytes = 0;
@@ -37,7 +34,7 @@ export async function searchFolder(
     const found =
       entry.size > LIMITS.searchFileBytes
         ? skip()
-        : await searchLiveCopy(entry.path, search, page)
+        : await search(entry.path)
             .catch(ignore('NOT_FOUND', 'BLOCKED'))
             .catch(
               (error: unknown) =>

@@ -1,11 +1,12 @@
 import type { Fields } from '../core/errors';
 import { invalid } from '../core/errors';
 import { mask } from '../core/secrets';
-import { hashText, headAndTail, jsonBytes, pageEnd } from '../core/text';
+import { headAndTail, jsonBytes, pageEnd } from '../core/text';
 import type { ICell } from '../notebooks/cell';
 import type { IIndexedCell, INotebook } from '../notebooks/notebook';
 import { notebookHash, visibleCells } from '../notebooks/notebook';
-import { noteRead } from '../documents/readLedger';
+import type { SeenTexts } from '../documents/seenTexts';
+import { renderError } from '../render/outputs';
 import { cellText } from '../render/notebookText';
 import { outline } from '../render/outline';
 import type { CellPresenter } from './cellPresenter';
@@ -32,6 +33,7 @@ export interface IReadRequest {
   asText?: boolean;
   detail: 'none' | 'preview' | 'full';
   budget: number;
+  seen: SeenTexts;
 }
 
 /** The result of `read_notebook`: a range of cells, a search, or an outline. */
@@ -69,7 +71,12 @@ export function readCells(
   if (isFirstRead && (page.next || isTooWordy(cells, request))) {
     return { ...summary, ...presentOutline(range, presenter, budget) };
   }
-  noteRead(notebook.ids, cells);
+  for (const { index, sourceHash } of asText ? cells : []) {
+    const { id, source } = notebook.cells[index as number];
+    if (sourceHash) {
+      request.seen.showPlain(id, source);
+    }
+  }
   return asText
     ? { ...summary, text: cells.map(cellText).join('\n'), next }
     : { ...summary, cells, next };
@@ -116,7 +123,7 @@ function presenterOf(
 function presentCell(
   found: IIndexedCell,
   presenter: CellPresenter,
-  { detail, budget }: IReadRequest
+  { detail, budget, seen }: IReadRequest
 ): Fields {
   const { cell } = found;
   const source = mask(cell.source);
@@ -136,7 +143,7 @@ function presentCell(
           )
         : '';
   const fields = {
-    sourceHash: hashText(cell.source),
+    sourceHash: seen.show(cell.id, cell.source),
     source,
     output: output || undefined
   };
@@ -146,7 +153,12 @@ function presentCell(
   }
   const nextOffset = pageEnd(source, 0, budget / 2);
   return presenter.cell(found, {
-    sourceHash: nextOffset === source.length ? fields.sourceHash : undefined,
+    sourceHash: seen.showPart(
+      cell.id,
+      cell.source,
+      [0, nextOffset],
+      source.length
+    ),
     source: source.slice(0, nextOffset),
     nextOffset,
     note: 'Cut here; read_cell with this offset gives the rest.'
@@ -172,7 +184,7 @@ function presentMatch(
   }
   const text =
     source.length <= SEARCH_SOURCE_LENGTH
-      ? { sourceHash: hashText(cell.source), source }
+      ? { sourceHash: request.seen.show(cell.id, cell.source), source }
       : { sourceMatches: numbered(inSource) };
   return presenter.cell(found, { ...text, outputMatches: numbered(inOutput) });
 }
@@ -198,7 +210,7 @@ function presentOutline(
     id: presenter.id(cell.id),
     type: cell.type,
     source: mask(cell.source),
-    errorName: errorNameOf(cell, presenter)
+    errorName: errorNameOf(cell)
   }));
   const failed = rows.filter(row => row.errorName !== undefined);
   const listed = takeFitting(
@@ -215,14 +227,9 @@ function presentOutline(
   };
 }
 
-function errorNameOf(
-  cell: ICell,
-  presenter: CellPresenter
-): string | undefined {
+function errorNameOf(cell: ICell): string | undefined {
   const error = cell.outputs.find(output => output?.output_type === 'error');
-  return (
-    error && presenter.render.renderError(error.ename as string, '').errorName
-  );
+  return error && renderError(error.ename as string, '').errorName;
 }
 
 function estimateTokens(text: string): number {

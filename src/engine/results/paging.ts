@@ -1,5 +1,9 @@
 import { headAndTail, jsonBytes, largestFitting } from '../core/text';
 
+/** Beside the last page of a text whose hash is held back. */
+export const UNSEEN_PART =
+  'The sourceHash comes once you have read all of this text as it is now. find with replace needs none.';
+
 /** The first items that fit in `budget` bytes, at least one, and the item after them. */
 export function pageOf<T>(
   items: Iterable<T>,

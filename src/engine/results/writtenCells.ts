@@ -1,8 +1,7 @@
 import type { IChange } from '../activity/change';
 import { sourceOf } from '../activity/change';
 import type { Fields } from '../core/errors';
-import type { INotebookView } from '../notebooks/notebook';
-import { hashFields, noteWritten } from '../documents/readLedger';
+import type { IEdited } from '../notebooks/notebookEditor';
 import { takeFitting } from './paging';
 
 /** The last text that `changes` gave each cell, in the order of writing. */
@@ -16,25 +15,20 @@ export function writtenSources(
   );
 }
 
-/**
- * The index, id and hash of each cell that `changes` left in the notebook.
- * `vouchesFor` says whether the call showed that it knew the text with a hash.
- */
+/** The index, id and hash of each cell that an edit left in the notebook. */
 export function writtenCells(
-  notebook: Pick<INotebookView, 'cells' | 'ids'>,
-  changes: readonly IChange[],
-  budget: number,
-  vouchesFor: (hash: string) => boolean = () => false
+  { notebook, changes, seen }: IEdited,
+  budget: number
 ): { cells: Fields[]; note?: string } {
-  const { ids } = notebook;
-  noteWritten(ids, changes, vouchesFor);
-  const sources = writtenSources(changes);
-  const all = notebook.cells.flatMap(({ id }, index) => {
-    const source = sources.get(id);
-    return source === undefined
-      ? []
-      : { index, id: ids.shorten(id), ...hashFields(ids, id, source) };
-  });
+  const written = writtenSources(changes);
+  const found = notebook.cells.flatMap(({ id, source }, index) =>
+    written.has(id) ? { index, id, source } : []
+  );
+  const all = seen.hashFields(found).map((fields, i) => ({
+    index: found[i].index,
+    id: notebook.ids.shorten(found[i].id),
+    ...fields
+  }));
   const cells = takeFitting(all, budget);
   const more = all.length - cells.length;
   return {

@@ -1,5 +1,6 @@
 import { invalid, messageOf, ToolError } from '../core/errors';
 import { assertSeen } from '../core/textChange';
+import type { SeenTexts } from '../documents/seenTexts';
 import type { IIndexedCell, INotebook } from '../notebooks/notebook';
 import { assertWritable, findCell, visibleCells } from '../notebooks/notebook';
 import { cellSubject } from '../notebooks/planEdits';
@@ -9,14 +10,15 @@ export interface ISelection {
   /** Without `cellIds`, all cells from this one on. */
   fromCellId?: string;
   skipCellIds?: string[];
-  /** By cell id: the run goes ahead only if each text still has its hash. */
-  hashes?: Map<string, string>;
+  /** With one cell: the run goes ahead only if its text has this hash. */
+  sourceHash?: string;
 }
 
 /** The cells that a run is of. Throws unless every one of them may run. */
 export function select(
   notebook: INotebook,
-  { cellIds, fromCellId, skipCellIds = [], hashes }: ISelection
+  { cellIds, fromCellId, skipCellIds = [], sourceHash }: ISelection,
+  seen: SeenTexts
 ): { cells: IIndexedCell[]; hiddenCellCount?: number } {
   assertWritable(notebook);
   const find = (id: string): IIndexedCell => findCell(notebook, id);
@@ -43,9 +45,9 @@ export function select(
     const hint = cellIds ? '' : ' skipCellIds leaves it out.';
     throw new ToolError('READ_ONLY', `Nothing ran. ${messageOf(error)}${hint}`);
   }
-  hashes?.forEach((sourceHash, id) => {
-    const { cell } = find(id);
-    assertSeen(cell.source, sourceHash, cellSubject(notebook, cell));
-  });
+  if (sourceHash) {
+    const [{ cell }] = cells;
+    assertSeen(cell.source, sourceHash, cellSubject(notebook, cell, seen));
+  }
   return { cells, hiddenCellCount };
 }

@@ -1,11 +1,7 @@
 import { ignore, invalid, ToolError } from '../core/errors';
 import { LIMITS } from '../core/limits';
-import type { Storage } from './storage';
-import { storageError } from './storageErrors';
-import type {
-  AiCommands,
-  IListedEntry
-} from '../../hosts/page/bridge/aiCommands';
+import type { IListedEntry } from '../ports/storage';
+import type { Files } from './files';
 
 /** A browser keeps six connections to a server; leave some for other calls. */
 const AT_ONCE = 4;
@@ -17,13 +13,10 @@ export interface IListOptions {
 
 /** Lists folders. */
 export class Folders {
-  constructor(
-    private _ai: AiCommands,
-    private _storage: Storage
-  ) {}
+  constructor(private _files: Files) {}
 
   async assertFolder(path: string): Promise<void> {
-    if (path && (await this._storage.stat(path)).type !== 'directory') {
+    if (path && (await this._files.stat(path)).type !== 'directory') {
       throw invalid(`"${path}" is a file, not a folder.`);
     }
   }
@@ -32,9 +25,7 @@ export class Folders {
   async list(path: string, options: IListOptions): Promise<IListedEntry[]> {
     await this.assertFolder(path);
     const read = (folder: string): Promise<IListedEntry[]> =>
-      this._ai.listDirectory(folder, !!options.includeHidden).catch(error => {
-        throw storageError(error, folder, 'read');
-      });
+      this._files.storage.list(folder, !!options.includeHidden);
     const entries = await read(path);
     const waiting = options.recursive ? entries.filter(isFolder) : [];
     while (waiting.length) {

@@ -3,7 +3,8 @@ import { excerpt } from '../core/text';
 
 /** The HTTP status of a failed request to Jupyter, if there was an answer. */
 function statusOf(error: unknown): number | undefined {
-  return (error as { response?: Response } | undefined)?.response?.status;
+  return (error as { response?: { status: number } } | undefined)?.response
+    ?.status;
 }
 
 /** The error for a request that failed for want of a server or a login. */

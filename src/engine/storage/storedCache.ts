@@ -1,7 +1,7 @@
 import { LIMITS } from '../core/limits';
 import { LINK_BYTES } from '../guardrails/otherNames';
-import type { Stat } from './storage';
-import { versionOf } from './storage';
+import type { Stat } from '../ports/storage';
+import { versionOf } from './files';
 
 const MOST_DOCUMENTS = 8;
 
@@ -28,6 +28,15 @@ export class StoredCache<T> {
     // `stat` is older than the content, so a write in between shows as a change.
     const entry = this.set(path, stat, current ? cached.value : await load());
     return { ...entry, cached: current };
+  }
+
+  /** The document as it was last loaded or saved, which the file may have outrun. */
+  last(path: string): IStored<T> | undefined {
+    return this._entries.get(path);
+  }
+
+  delete(path: string): void {
+    this._entries.delete(path);
   }
 
   set(path: string, stat: Stat, value: T): IStored<T> {

@@ -1,10 +1,11 @@
 import * as z from 'zod/mini';
 
-import type { ICommandInfo } from '../../hosts/page/bridge/commandBridge';
 import { OWN_COMMANDS } from '../guardrails/actions';
+import type { ICommandInfo } from '../ports/window';
 import { name, optional, positive, text } from './arguments';
 import { takeFitting } from '../results/paging';
 import { portableSchema } from './portableSchema';
+import type { IListedCommand } from './services';
 import { defineTool } from './tool';
 
 const DEFAULT_LIMIT = 20;
@@ -24,17 +25,17 @@ export const listAllCommands = defineTool({
   async handler(
     { query = '', limit = DEFAULT_LIMIT },
     call,
-    { bridge, calls }
+    { commands, ownCommands }
   ) {
     const words = query
       .toLowerCase()
       .split(/[\s_]+/)
       .filter(Boolean);
+    const own = ownCommands(call.policy);
+    const others: IListedCommand[] = await commands.allowed(call);
     const scored = [
-      ...calls.ownCommands().map(id => bridge.describe(id)),
-      ...bridge
-        .allowed(call.policy)
-        .filter(({ id }) => !id.startsWith(OWN_COMMANDS))
+      ...own,
+      ...others.filter(({ id }) => !id.startsWith(OWN_COMMANDS))
     ]
       .map(command => ({ command, score: relevance(command, words) }))
       .sort((a, b) => b.score - a.score);
@@ -44,14 +45,17 @@ export const listAllCommands = defineTool({
     );
     const described = await Promise.all(
       matches.slice(0, limit).map(async ({ command }) => {
-        const schema = await bridge.argumentsOf(command.id);
-        return { ...command, args: schema && portableSchema(schema) };
+        const schema =
+          command.schema ??
+          (await call.window?.commands.argumentsOf(command.id));
+        const { id, label, caption } = command;
+        return { id, label, caption, args: schema && portableSchema(schema) };
       })
     );
-    const commands = takeFitting(described, call.budget);
-    const more = matches.length - commands.length;
+    const listed = takeFitting(described, call.budget);
+    const more = matches.length - listed.length;
     return {
-      commands,
+      commands: listed,
       note: more
         ? `${more} more match. Narrow the query, or raise limit.`
         : undefined
@@ -65,11 +69,10 @@ export const executeCommand = defineTool({
   description:
     "Run a Jupyter command, for jobs no other tool does. jupyter-webmcp:edit-notebook {notebookPath, edits: [{action: add|edit|delete|clear_outputs, ...that cell tool's arguments}]}, :run-all {notebookPath, restart}, :list-variables {notebookPath}, :describe-dataframe {notebookPath, name}, :list-notebooks, :list-kernelspecs; jupyterlab-ai-commands:rename-file {oldPath, newPath} (also moves), :copy-file {sourcePath, destinationPath}, :delete-file {filePath}. list_all_commands finds more.",
   effect: 'consequential',
-  opensDialogs: true,
   arguments: { command_id: name, args: optional(z.looseObject({})) },
   delegatesTo: ({ command_id, args = {} }) => ({ id: command_id, args }),
-  handler: ({ command_id, args = {} }, call, { bridge }) =>
-    bridge.execute(call, command_id, args)
+  handler: ({ command_id, args = {} }, call, { commands }) =>
+    commands.execute(command_id, args, call)
 });
 
 /** Every word counts, most in the id or label; a tighter name breaks ties. */

@@ -1,11 +1,11 @@
-import type { IListedEntry } from '../../hosts/page/bridge/aiCommands';
-import { isFolder } from '../storage/folders';
 import type { Fields } from '../core/errors';
 import { pathMatcher } from '../core/globs';
 import { isNotebookPath } from '../core/paths';
-import { count, flag, folderPath, name, optional } from './arguments';
-import type { IPage } from './services';
+import type { ISession } from '../ports/kernels';
+import type { IListedEntry } from '../ports/storage';
 import { takeFitting } from '../results/paging';
+import { isFolder } from '../storage/folders';
+import { count, flag, folderPath, name, optional } from './arguments';
 import { defineTool } from './tool';
 
 const folder = optional(folderPath, 'Default: the Jupyter root.');
@@ -29,17 +29,20 @@ export const listDirectory = defineTool({
   async handler(
     { path = '', pattern, search, offset = 0, ...options },
     call,
-    page
+    { folders, kernels, reader }
   ) {
     const matches = pathMatcher(pattern ?? '**');
-    const all = (await list(page, path, options)).filter(entry =>
+    const [listed, sessions] = await Promise.all([
+      folders.list(path, options),
+      search === undefined ? kernels.sessions() : []
+    ]);
+    const all = listed.filter(entry =>
       matches(entry.path.slice(path ? path.length + 1 : 0))
     );
     if (search !== undefined) {
-      const { searchFolder } = await import('../results/folderSearch');
-      return searchFolder(all, offset, search, call.budget, page);
+      return reader.search(all, offset, search, call);
     }
-    const rest = all.slice(offset).map(entry => describeEntry(entry, page));
+    const rest = all.slice(offset).map(entry => describeEntry(entry, sessions));
     const entries = takeFitting(rest, call.budget);
     const more = entries.length < rest.length;
     return {
@@ -59,12 +62,16 @@ export const listNotebooks = defineTool({
   optional: true,
   arguments: { path: folder },
   alsoDoes: () => ['list_directory'],
-  async handler({ path = '' }, call, page) {
-    const all = (await list(page, path, { recursive: true }))
+  async handler({ path = '' }, call, { folders, kernels }) {
+    const [listed, sessions] = await Promise.all([
+      folders.list(path, { recursive: true }),
+      kernels.sessions()
+    ]);
+    const all = listed
       .filter(entry => !isFolder(entry) && isNotebookPath(entry.path))
       .map(entry => ({
         path: entry.path,
-        hasKernel: !!page.kernels.sessionAt(entry.path)
+        hasKernel: sessions.some(session => session.path === entry.path)
       }));
     const notebooks = takeFitting(all, call.budget);
     const more = all.length - notebooks.length;
@@ -77,16 +84,7 @@ export const listNotebooks = defineTool({
   }
 });
 
-async function list(
-  page: IPage,
-  path: string,
-  options: { recursive?: boolean; includeHidden?: boolean }
-): Promise<IListedEntry[]> {
-  const listing = page.folders.list(path, options);
-  return (await Promise.all([listing, page.kernels.refreshIfPossible()]))[0];
-}
-
-function describeEntry(entry: IListedEntry, page: IPage): Fields {
+function describeEntry(entry: IListedEntry, sessions: ISession[]): Fields {
   const { path, type, size } = entry;
   return {
     path,
@@ -94,7 +92,7 @@ function describeEntry(entry: IListedEntry, page: IPage): Fields {
     size: isFolder(entry) ? undefined : size,
     kernel:
       type === 'notebook'
-        ? page.kernels.sessionAt(path)?.kernel?.name
+        ? sessions.find(session => session.path === path)?.spec
         : undefined
   };
 }

@@ -47,7 +47,7 @@ export const addCell = defineTool({
       call
     );
     return {
-      ...writtenCells(edited.notebook, edited.changes, call.budget),
+      ...writtenCells(edited, call.budget),
       saved: edited.saved
     };
   }
@@ -67,12 +67,7 @@ export const editCell = defineTool({
       [{ action: 'edit', ...args }],
       call
     );
-    const [cell] = writtenCells(
-      edited.notebook,
-      edited.changes,
-      call.budget,
-      hash => hash === args.sourceHash
-    ).cells;
+    const [cell] = writtenCells(edited, call.budget).cells;
     return { cell, saved: edited.saved };
   }
 });
@@ -143,23 +138,14 @@ export const editNotebook = defineTool({
         ...ACTIONS[action].arguments.parse(Object.fromEntries(given))
       } as Edit;
     });
-    const { notebook, changes, saved } = await editor.edit(
-      args.notebookPath,
-      edits,
-      call,
-      args.notebookHash
-    );
-    const given = new Set(args.edits.map(edit => edit.sourceHash));
+    const edited = await editor.edit(args.notebookPath, edits, call, {
+      notebookHash: args.notebookHash
+    });
     return {
-      ...writtenCells(
-        notebook,
-        changes,
-        call.budget,
-        hash => !!args.notebookHash || given.has(hash)
-      ),
+      ...writtenCells(edited, call.budget),
       // A hash stands for text that the agent has seen, so only one begets another.
-      notebookHash: args.notebookHash && notebookHash(notebook),
-      saved
+      notebookHash: args.notebookHash && notebookHash(edited.notebook),
+      saved: edited.saved
     };
   }
 });

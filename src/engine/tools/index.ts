@@ -1,4 +1,6 @@
-import { commandOf } from '../guardrails/actions';
+import type { Fields } from '../core/errors';
+import { assertActionAllowed, commandOf } from '../guardrails/actions';
+import type { IPolicy } from '../guardrails/policy';
 import { executeCommand, listAllCommands } from './commands';
 import { getContext } from './context';
 import { listDirectory, listNotebooks } from './directories';
@@ -49,4 +51,16 @@ export const TOOLS: readonly ITool[] = [
 
 export function toolOfCommand(id: string): ITool | undefined {
   return TOOLS.find(({ name }) => commandOf(name) === id);
+}
+
+/** Throws `BLOCKED` if the settings forbid a tool, or another whose job this call does. */
+export function assertToolAllowed(
+  policy: IPolicy,
+  tool: ITool,
+  args: Fields
+): void {
+  const others = tool.alsoDoes?.(args) ?? [];
+  for (const each of [tool, ...TOOLS.filter(t => others.includes(t.name))]) {
+    assertActionAllowed(policy, each);
+  }
 }

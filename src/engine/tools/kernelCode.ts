@@ -1,13 +1,5 @@
 import * as z from 'zod/mini';
 
-import type { ICall } from '../call';
-import type { Fields } from '../core/errors';
-import { ToolError } from '../core/errors';
-import type { INotebook } from '../notebooks/notebook';
-import { visibleCells } from '../notebooks/notebook';
-import { blocked } from '../guardrails/policy';
-import type { Inspection } from '../kernels/inspection/code';
-import type { WatchedKernel } from '../kernels/watchedKernel';
 import {
   count,
   described,
@@ -16,9 +8,6 @@ import {
   optional,
   timeout
 } from './arguments';
-import { kernelTargetOf } from '../kernels/kernelTarget';
-import type { IPage } from './services';
-import { reportOn } from '../results/reportOn';
 import { defineTool } from './tool';
 
 const DEFAULT_ROWS = 5;
@@ -33,13 +22,7 @@ export const runCode = defineTool({
   runsOnce: true,
   standsFor: ['execute-in-kernel'],
   arguments: { code: name, ...kernelTarget, timeout },
-  async handler(args, call, page) {
-    const { notebook, ensure } = await kernelTargetOf(args, page);
-    const { run, finished } = page.runner.runCode({ code: args.code }, ensure);
-    const report = await reportOn(run, notebook, call, page, args.code);
-    await finished;
-    return report.ofCode();
-  }
+  handler: (args, call, { codeRunner }) => codeRunner.run(args.code, args, call)
 });
 
 export const listVariables = defineTool({
@@ -51,8 +34,8 @@ export const listVariables = defineTool({
   runs: 'code',
   optional: true,
   arguments: kernelTarget,
-  handler: (args, call, page) =>
-    inspect({ kind: 'variables' }, args, call, page)
+  handler: (args, call, { codeRunner }) =>
+    codeRunner.inspect({ kind: 'variables' }, args, call)
 });
 
 export const describeDataframe = defineTool({
@@ -71,49 +54,6 @@ export const describeDataframe = defineTool({
       `Default ${DEFAULT_ROWS}, at most 100.`
     )
   },
-  handler: ({ name, rows = DEFAULT_ROWS, ...target }, call, page) =>
-    inspect({ kind: 'dataframe', name, rows }, target, call, page)
+  handler: ({ name, rows = DEFAULT_ROWS, ...target }, call, { codeRunner }) =>
+    codeRunner.inspect({ kind: 'dataframe', name, rows }, target, call)
 });
-
-async function inspect(
-  request: Inspection,
-  target: { notebookPath?: string; kernelId?: string },
-  call: ICall,
-  page: IPage
-): Promise<Fields> {
-  const [{ notebook, existing }, inspection] = await Promise.all([
-    kernelTargetOf(target, page),
-    import('../kernels/inspection/code')
-  ]);
-  assertNothingHidden(notebook);
-  const { run, finished } = page.runner.runCode(
-    { code: inspection.inspectionCode(request), silent: true },
-    async () => assertPython(await existing())
-  );
-  const report = await reportOn(run, notebook, call, page);
-  const reply = await finished;
-  if (reply?.status !== 'ok') {
-    return report.ofCode();
-  }
-  return inspection.inspectionResult(reply.payload);
-}
-
-/** A variable's value can be the very text of a hidden cell. */
-function assertNothingHidden(notebook?: INotebook): void {
-  if (notebook && visibleCells(notebook).length < notebook.cells.length) {
-    throw blocked(
-      `${notebook.path} has hidden cells, so its variables are not open to inspection.`
-    );
-  }
-}
-
-async function assertPython(kernel: WatchedKernel): Promise<WatchedKernel> {
-  const language = (await kernel.connection.spec)?.language ?? 'unknown';
-  if (language.toLowerCase() !== 'python') {
-    throw new ToolError(
-      'KERNEL_UNAVAILABLE',
-      `Inspection needs a Python kernel, and this one's language is ${language}. Use run_code.`
-    );
-  }
-  return kernel;
-}

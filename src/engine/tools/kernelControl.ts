@@ -1,8 +1,4 @@
-import { invalid } from '../core/errors';
-import { blocked } from '../guardrails/policy';
-import { kernelMetadata } from '../kernels/kernelSpecs';
 import { kernelTarget, name, optional } from './arguments';
-import { kernelTargetOf } from '../kernels/kernelTarget';
 import { defineTool } from './tool';
 
 export const interruptKernel = defineTool({
@@ -12,9 +8,9 @@ export const interruptKernel = defineTool({
     'Stop the code that a kernel is running. Its variables are kept.',
   effect: 'consequential',
   arguments: kernelTarget,
-  async handler(args, _call, page) {
-    const kernel = await (await kernelTargetOf(args, page)).existing();
-    const stopped = await kernel.interrupt();
+  endsOthers: true,
+  async handler(args, _call, { kernelControl }) {
+    const stopped = await kernelControl.interrupt(args);
     return {
       stopped,
       warning: stopped
@@ -36,37 +32,9 @@ export const restartKernel = defineTool({
     ...kernelTarget,
     kernel: optional(name, 'Switch the notebook to this kernel spec.')
   },
-  async handler(args, { policy }, page) {
-    const { notebook, existing } = await kernelTargetOf(args, page);
-    if (!notebook) {
-      if (args.kernel) {
-        throw invalid('Only a notebook can switch kernels. Give notebookPath.');
-      }
-      const kernel = await existing();
-      await kernel.restart();
-      await kernel.answer();
-      return { kernel: kernel.connection.name };
-    }
-    if (args.kernel && policy.reviewEdits) {
-      throw blocked(
-        "The owner reviews every notebook edit, so only they can switch a notebook's kernel."
-      );
-    }
-    const spec = args.kernel
-      ? await page.kernels.specs.choose({ name: args.kernel })
-      : undefined;
-    const { connection } = await page.kernels.restart(notebook, spec?.name);
-    const result = { kernelId: connection.id, kernel: connection.name };
-    if (!spec) {
-      return result;
-    }
-    const { language_info } = await connection.info;
-    const { saved } = await page.notebooks.change(notebook.path, live => {
-      live.setMetadata('kernelspec', kernelMetadata(spec).kernelspec);
-      live.setMetadata('language_info', language_info);
-    });
-    return { ...result, saved };
-  }
+  endsOthers: true,
+  handler: (args, call, { kernelControl }) =>
+    kernelControl.restart(args, args.kernel, call)
 });
 
 export const listKernelspecs = defineTool({
@@ -78,17 +46,8 @@ export const listKernelspecs = defineTool({
   optional: true,
   standsFor: ['list-kernelspecs'],
   arguments: {},
-  async handler(_args, _call, { ai }) {
-    const specs = await ai.listKernelSpecs();
-    return {
-      kernelspecs: specs.kernelspecs.map(
-        ({ name, display_name, language }) => ({
-          name,
-          displayName: display_name,
-          language
-        })
-      ),
-      default: specs.default
-    };
+  async handler(_args, _call, { kernels }) {
+    const kernelspecs = await kernels.specs.list();
+    return { kernelspecs, default: kernelspecs.at(0)?.name ?? null };
   }
 });

@@ -14,7 +14,12 @@ export interface IToolListing {
   };
 }
 
-export function listingOf(tool: ITool): IToolListing {
+export type ListedTool = Pick<
+  ITool,
+  'name' | 'title' | 'description' | 'effect' | 'trusted' | 'arguments'
+>;
+
+export function listingOf(tool: ListedTool): IToolListing {
   const { name, title, description, effect, trusted } = tool;
   return {
     name,

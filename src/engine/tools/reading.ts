@@ -1,10 +1,7 @@
 import * as z from 'zod/mini';
 
 import { invalid } from '../core/errors';
-import { findCell } from '../notebooks/notebook';
-import { noteRead } from '../documents/readLedger';
 import { count, flag, name, optional, path } from './arguments';
-import { CellPresenter } from '../results/cellPresenter';
 import { defineTool } from './tool';
 
 export const readNotebook = defineTool({
@@ -31,31 +28,20 @@ export const readNotebook = defineTool({
       'One plain text with no ids or hashes: "@index" starts a cell, "=>" its output.'
     )
   },
-  async handler({ notebookPath, outputs, ...range }, call, page) {
+  handler({ notebookPath, outputs, ...range }, call, { reader }) {
     if ((range.end ?? Infinity) < (range.start ?? 0)) {
       throw invalid('end comes before start.');
     }
     if (range.asText && range.search !== undefined) {
       throw invalid('asText does not go with search.');
     }
-    const [notebook, { readCells }] = await Promise.all([
-      page.notebooks.read(notebookPath),
-      import('../results/notebookPages')
-    ]);
     const detail =
       typeof outputs === 'string'
         ? outputs
         : outputs === false
           ? 'none'
           : 'preview';
-    const presenter = await CellPresenter.of(notebook, page);
-    // The offsets that this gives must hold in read_cell.
-    presenter.sendsImages = call.takesImages;
-    return readCells(notebook, presenter, {
-      ...range,
-      detail,
-      budget: call.budget
-    });
+    return reader.notebook(notebookPath, { ...range, detail }, call);
   }
 });
 
@@ -71,19 +57,6 @@ export const readCell = defineTool({
     cellId: name,
     offset: optional(count, 'A nextOffset.')
   },
-  async handler({ notebookPath, cellId, offset }, call, page) {
-    const [notebook, { cellPage }] = await Promise.all([
-      page.notebooks.read(notebookPath),
-      import('../results/cellPages')
-    ]);
-    const presenter = await CellPresenter.of(notebook, page);
-    const found = findCell(notebook, cellId);
-    presenter.sendsImages = call.takesImages;
-    if (!offset) {
-      call.figures = () => presenter.figures(found.cell.outputs, found.cell.id);
-    }
-    const result = cellPage(found, presenter, offset, call.budget);
-    noteRead(notebook.ids, [result.cell]);
-    return result;
-  }
+  handler: ({ notebookPath, cellId, offset }, call, { reader }) =>
+    reader.cell(notebookPath, cellId, offset, call)
 });

@@ -1,16 +1,11 @@
 import * as z from 'zod/mini';
 
 import { invalid } from '../core/errors';
-import { hashText } from '../core/text';
 import type { ITextChange } from '../core/textChange';
 import { changesText } from '../core/textChange';
 import type { Edit } from '../notebooks/edits';
-import { noteWritten } from '../documents/readLedger';
-import type { WatchedKernel } from '../kernels/watchedKernel';
 import { flag, listOf, name, optional, path, text, timeout } from './arguments';
 import type { ISelection } from '../runs/cellSelection';
-import { select } from '../runs/cellSelection';
-import { runCells } from './runCells';
 import { defineTool } from './tool';
 import { writtenSources } from '../results/writtenCells';
 
@@ -64,39 +59,34 @@ export const runCell = defineTool({
     ),
     args.save && 'save_notebook'
   ],
-  async handler({ notebookPath, save, ...args }, call, page) {
+  async handler(
+    { notebookPath, save, ...args },
+    call,
+    { cellRunner, editor, notebooks }
+  ) {
     assertOneMeaning(args);
     const writings = writingsOf(args);
     const { cellId, sourceHash } = args;
     if (writings.length === 0) {
-      const selection = cellId
-        ? {
-            cellIds: [cellId],
-            hashes: new Map(sourceHash ? [[cellId, sourceHash]] : [])
-          }
-        : args;
-      const notebook = await page.notebooks.readInTurn(notebookPath);
-      return runCells(notebook, selection, call, page, { save });
+      const selection = cellId ? { cellIds: [cellId], sourceHash } : args;
+      const notebook = await notebooks.readInTurn(notebookPath);
+      return cellRunner.run(notebook, selection, call, { save });
     }
     const picks = args.all || args.cellIds;
-    if (picks) {
-      // A run that cannot begin must leave nothing written.
-      select(await page.notebooks.readInTurn(notebookPath), args);
-    }
-    const { notebook, changes } = await page.editor.edit(
+    const { notebook, changes } = await editor.edit(
       notebookPath,
       writings.map(editOf),
-      call
+      call,
+      {
+        runs: true,
+        // A run that cannot begin must leave nothing written.
+        check: live => picks && cellRunner.assertSelectable(live, args, call)
+      }
     );
-    const given = new Set(writings.map(each => each.sourceHash));
-    noteWritten(notebook.ids, changes, hash => given.has(hash));
-    // Only the text that was written, and accepted, may run.
-    const hashes = new Map(
-      [...writtenSources(changes)].map(([id, source]) => [id, hashText(source)])
-    );
-    const written = new Set(hashes.keys());
-    const selection = { ...(picks ? args : { cellIds: [...written] }), hashes };
-    return runCells(notebook, selection, call, page, { save, written });
+    // This is the notebook just after the edit, so only the text that was accepted can run.
+    const written = new Set(writtenSources(changes).keys());
+    const selection = picks ? args : { cellIds: [...written] };
+    return cellRunner.run(notebook, selection, call, { save, written });
   }
 });
 
@@ -114,11 +104,9 @@ export const runAll = defineTool({
     timeout
   },
   alsoDoes: ({ restart }) => ['run_cell', restart && 'restart_kernel'],
-  async handler({ notebookPath, restart }, call, page) {
-    const notebook = await page.notebooks.readInTurn(notebookPath);
-    const connect = (): Promise<WatchedKernel> =>
-      page.kernels.restart(notebook);
-    return runCells(notebook, {}, call, page, restart ? { connect } : {});
+  async handler({ notebookPath, restart }, call, { cellRunner, notebooks }) {
+    const notebook = await notebooks.readInTurn(notebookPath);
+    return cellRunner.run(notebook, {}, call, { restart });
   }
 });
 

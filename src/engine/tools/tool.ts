@@ -1,11 +1,11 @@
 import type * as z from 'zod/mini';
 
-import type { ICall } from '../call';
+import type { ICall } from '../ports/call';
 import type { Fields } from '../core/errors';
 import type { IAction } from '../guardrails/actions';
 import type { IArguments } from './arguments';
 import { zodArguments } from './arguments';
-import type { IPage } from './services';
+import type { IServices } from './services';
 
 /** A handler's way to answer with another call's result. */
 export class Follow {
@@ -23,12 +23,12 @@ export interface ITool<Args = Fields> extends IAction {
   trusted?: boolean;
   /** Registered only when the `tools` setting names it. */
   optional?: boolean;
-  /** A dialog that opens while it works is its own. */
-  opensDialogs?: boolean;
+  /** It ends other calls or tells of them, so it always gets through. */
+  endsOthers?: boolean;
+  /** Its `timeout` argument says how long to wait before a pending result. */
+  takesTimeout?: boolean;
   /** Repeating it while it is in flight gives the first call's `pendingId`. */
   runsOnce?: boolean;
-  /** The path or kernel id that decides which tab runs it. */
-  target?(args: Args): string | undefined;
   /** The other tools whose job this call does; it is refused where they are. */
   alsoDoes?(args: Args): (string | false | undefined)[];
   /** The Jupyter command that it runs. The dispatcher resolves our own ones. */
@@ -37,7 +37,7 @@ export interface ITool<Args = Fields> extends IAction {
   handler(
     args: Args,
     call: ICall,
-    page: IPage
+    services: IServices
   ): Fields | Follow | Promise<Fields | Follow>;
 }
 
@@ -47,14 +47,8 @@ export function defineTool<Shape extends z.core.$ZodShape>(
   definition: Omit<ITool<ArgsOf<Shape>>, 'arguments'> & { arguments: Shape }
 ): ITool {
   const tool: ITool<ArgsOf<Shape>> = {
-    target: args => {
-      const { notebookPath, filePath, kernelId } = args as Record<
-        string,
-        string | undefined
-      >;
-      return notebookPath ?? filePath ?? kernelId;
-    },
     ...definition,
+    takesTimeout: 'timeout' in definition.arguments,
     arguments: zodArguments(definition.arguments)
   };
   return tool;

@@ -9,6 +9,7 @@ export const waitForResult = defineTool({
   description:
     'Wait for a call that returned status "pending". Gives its final result, or pending again with only the new output.',
   effect: 'read',
+  endsOthers: true,
   arguments: { pendingId: name, timeout },
   handler: ({ pendingId }) => new Follow(pendingId)
 });
@@ -26,8 +27,9 @@ export const answerDialog = defineTool({
     ),
     dialogId: optional(name, 'Needed when several are open.')
   },
-  handler({ button, dialogId }, _call, { calls }) {
-    const pendingId = calls.answerDialog(button, dialogId);
+  endsOthers: true,
+  async handler({ button, dialogId }, call, { dialogs }) {
+    const pendingId = await dialogs.answer(call, button, dialogId);
     return pendingId ? new Follow(pendingId) : { dismissed: true };
   }
 });

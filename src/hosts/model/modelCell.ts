@@ -1,47 +1,68 @@
 import type { ISharedCell, ISharedCodeCell } from '@jupyter/ydoc';
-import type * as nbformat from '@jupyterlab/nbformat';
 
 import { plainLines } from '../../engine/core/lineEnds';
-import type { ICell } from '../../engine/notebooks/cell';
+import { digest } from '../../engine/core/text';
+import type { ICellText } from '../../engine/ports/documents';
 
-/** A live view of a cell in an open notebook's shared model. */
-export class ModelCell implements ICell {
+/** A cell of a shared model, with our id for it and the version of its last change. */
+export class ModelCell {
   constructor(
-    readonly id: string,
-    readonly shared: ISharedCell
-  ) {}
-
-  get type(): string {
-    return this.shared.cell_type;
+    public id: string,
+    readonly shared: ISharedCell,
+    nextVersion: () => number
+  ) {
+    this.version = this.textVersion = nextVersion();
+    shared.changed.connect((_, { sourceChange, metadataChange }) => {
+      this.version = nextVersion();
+      if (sourceChange ?? metadataChange) {
+        this.textVersion = this.version;
+      }
+      if (sourceChange && this.likeness !== undefined) {
+        this.likeness = likenessOf(shared);
+      }
+    });
   }
+
+  version: number;
+  /** Of the last change to its source or metadata. */
+  textVersion: number;
+  /** Kept once an engine has read it, since a deleted cell's text is gone. */
+  likeness?: string;
 
   get source(): string {
     return plainLines(this.shared.getSource());
   }
 
-  get executionCount(): number | null {
-    return this._code?.execution_count ?? null;
-  }
-
-  get outputs(): nbformat.IOutput[] {
-    return this._code?.getOutputs() ?? [];
-  }
-
-  get attachments(): nbformat.IAttachments | undefined {
-    return 'getAttachments' in this.shared
-      ? this.shared.getAttachments()
-      : undefined;
+  get hasOutputs(): boolean {
+    return !!this._code?.getOutputs().length;
   }
 
   metadata(key: string): unknown {
     return this.shared.getMetadata(key);
   }
 
-  toJSON(): nbformat.ICell {
-    return this.shared.toJSON();
+  text(): ICellText {
+    const { id, shared } = this;
+    this.likeness ??= likenessOf(shared);
+    return {
+      id,
+      nativeId: shared.id === id ? undefined : shared.id,
+      type: shared.cell_type,
+      source: this.source,
+      metadata: shared.getMetadata(),
+      executionCount: this._code?.execution_count ?? null
+    };
   }
 
   private get _code(): ISharedCodeCell | undefined {
-    return this.type === 'code' ? (this.shared as ISharedCodeCell) : undefined;
+    return this.shared.cell_type === 'code'
+      ? (this.shared as ISharedCodeCell)
+      : undefined;
   }
+}
+
+/** The same for two cells of one type and text. Empty for a blank cell, which is like any other. */
+export function likenessOf(cell: ISharedCell): string {
+  const source = cell.getSource();
+  return source && `${cell.cell_type} ${source.length} ${digest(source)}`;
 }

@@ -1,175 +1,165 @@
 import type { ILabStatus, JupyterFrontEnd } from '@jupyterlab/application';
 import { PageConfig } from '@jupyterlab/coreutils';
-import type {
-  INotebookCellExecutor,
-  INotebookModel
-} from '@jupyterlab/notebook';
+import type { INotebookCellExecutor } from '@jupyterlab/notebook';
+import type { ISettingRegistry } from '@jupyterlab/settingregistry';
 
-import type { Activity } from '../../engine/activity/activity';
-import type { UserInput } from './userInput';
+import { idSnapshot } from '../../engine/documents/cellIds';
+import { Connections } from '../../engine/kernels/connections';
+import type { EngineEvent } from '../../engine/ports/engine';
+import type { IMethodCall } from '../../engine/ports/remote';
+import { invoke } from '../../engine/ports/remote';
+import type { IWindow } from '../../engine/ports/window';
 import { AiCommands } from './bridge/aiCommands';
 import { CommandBridge } from './bridge/commandBridge';
-import { CommandChecks } from '../../engine/commands/commandChecks';
 import { FocusGuard } from './bridge/focusGuard';
-import { Folders } from '../../engine/storage/folders';
 import { Opener } from './bridge/opener';
-import { Restrictions } from '../../engine/commands/restrictions';
-import { Creator } from '../../engine/documents/creator';
-import { Focus } from './documents/focus';
-import { LatestCopies } from '../../engine/notebooks/latestCopies';
-import { LiveCopies } from '../../engine/documents/holders';
-import { keepLevelsOnMerge } from './documents/levels';
-import { NotebookEditor } from '../../engine/notebooks/notebookEditor';
-import { Notebooks } from '../../engine/notebooks/notebooks';
-import type { OpenDocument } from './documents/openDocument';
+import { CallDialogs } from './dialogs/dialogs';
 import { OpenDocuments } from './documents/openDocuments';
-import { RunOutputs } from '../../engine/runs/runOutputs';
+import type { OpenNotebook } from './documents/openNotebook';
+import { PageDocuments } from './documents/pageDocuments';
 import { SharedRooms } from './documents/sharedRooms';
-import { Storage } from '../../engine/storage/storage';
-import { TextFiles } from '../../engine/documents/textFiles';
-import { OtherNames } from '../../engine/guardrails/otherNames';
-import { Connections } from './kernels/connections';
+import { EngineLink } from './engineLink';
 import { claimKernels } from './kernels/kernelClaims';
-import { Kernels } from './kernels/sessions';
-import { Runner } from '../../engine/runs/runner';
-import type { TabChannel } from './tabs/channel';
-import type { Claims } from './tabs/claims';
-import { TOOLS } from '../../engine/tools';
-import type { ICallBoard, IPage } from '../../engine/tools/services';
+import { PageKernels } from './kernels/pageKernels';
+import { ShownCells } from './kernels/shownCells';
+import { SettingsLoader } from './settingsLoader';
+import { PageState } from './state';
+import { PageStorage } from './storage';
+import { TabChannel, WINDOW_TOPIC } from './tabs/channel';
+import { Claims } from './tabs/claims';
+import { tabId } from './tabs/tabId';
+import { ToolRegistry } from './tools/registry';
+import { followSettingTools } from './tools/settingTools';
+import { UserInput } from './userInput';
+import { PageView } from './view';
+import { WaysIn } from './waysIn';
 
-export interface IPageParts {
+export interface IPageOptions {
   app: JupyterFrontEnd;
-  activity: Activity;
-  calls: ICallBoard;
-  channel: TabChannel;
-  claims: Claims;
   executor: INotebookCellExecutor;
-  /** Tells apart the Jupyters that share an origin. */
-  scope: string;
+  settingRegistry: ISettingRegistry | null;
   showsOneDocument: boolean;
   status: ILabStatus | null;
-  userInput: UserInput;
 }
 
-/** Builds the parts that tools work with, and joins them. */
-export function buildPage(parts: IPageParts): IPage {
-  const { app, activity, channel, claims, showsOneDocument, userInput } = parts;
-  const { commands, serviceManager } = app;
-  const isLite = !!document.querySelector('[data-jupyter-lite-root]');
-  const storage = new Storage(serviceManager.contents, isLite);
-  const open = new OpenDocuments({ storage, claims });
-  const rooms = new SharedRooms(serviceManager, app.docRegistry, open, {
-    storage,
-    claims
-  });
-  const copies = new LiveCopies(open, rooms, claims);
-  const otherNames: OtherNames = new OtherNames({
-    storage,
-    isRestricted: path => restrictions.isRestricted(path),
-    mayHaveJupytext:
-      !isLite && PageConfig.getOption('webmcpJupytext') !== 'false'
-  });
-  const notebooks = new Notebooks(copies, storage, parts.scope, otherNames);
-  const textFiles = new TextFiles(copies, storage, otherNames);
-  const latest = new LatestCopies(notebooks, claims, channel);
-  const connections = new Connections(serviceManager, isLite);
-  const kernels = new Kernels(serviceManager, connections, activity);
-  const ai = new AiCommands(commands);
-  const folders = new Folders(ai, storage);
-  const restrictions = new Restrictions(
-    open,
-    notebooks,
-    claims,
-    channel,
-    otherNames
-  );
-  const shared = {
-    activity,
-    ai,
-    channel,
-    claims,
-    folders,
-    kernels,
-    notebooks,
-    open,
-    otherNames,
-    restrictions,
-    storage
-  };
+/** What the ways in and the user interface work with. */
+export interface IPage {
+  engine: EngineLink;
+  open: OpenDocuments;
+  registry: ToolRegistry;
+  state: PageState;
+  userInput: UserInput;
+  waysIn: WaysIn;
+}
 
-  open.added.connect((_, document) => {
-    if (document.kind === 'notebook') {
-      follow(document, notebooks, connections, activity);
-    }
+/** Builds this page's window, and joins it to the engine. */
+export function buildPage(options: IPageOptions): IPage {
+  const { app, executor, settingRegistry, showsOneDocument, status } = options;
+  const { commands, serviceManager, shell } = app;
+  const isLite = !!document.querySelector('[data-jupyter-lite-root]');
+  const scope = new URL(PageConfig.getBaseUrl(), location.href).pathname;
+  const notify = (event: EngineEvent): void => engine.notify(event);
+
+  const claims = new Claims(scope);
+  const channel = new TabChannel(scope, claims);
+  const settings = new SettingsLoader(settingRegistry, channel);
+  const state = new PageState(scope, settings);
+  const userInput = new UserInput();
+  const { typing } = userInput;
+  const ai = new AiCommands(commands);
+  const storage = new PageStorage(serviceManager.contents, ai, isLite);
+  const open = new OpenDocuments({ storage, claims });
+  const rooms = new SharedRooms(serviceManager, app.docRegistry, open);
+  const dialogs = new CallDialogs(userInput, notify);
+  const kernels = new PageKernels(
+    serviceManager,
+    new Connections(notify),
+    open,
+    isLite
+  );
+  const bridge = new CommandBridge(
+    commands,
+    dialogs,
+    new FocusGuard(shell, typing)
+  );
+  const registry = new ToolRegistry(dialogs, notify);
+  const opener = new Opener({
+    ai,
+    commands,
+    open,
+    shell,
+    showsOneDocument,
+    typing
   });
+  const name = isLite ? 'JupyterLite' : app.name;
+  const info = { name, version: app.version, showsOneDocument };
+  const window: IWindow = {
+    id: tabId,
+    commands: bridge,
+    dialogs,
+    documents: new PageDocuments({ ai, dialogs, open, userInput }),
+    kernels,
+    tools: registry,
+    view: new PageView(info, { dialogs, open, opener, shell })
+  };
+  channel.serve(WINDOW_TOPIC, (call: IMethodCall) => invoke(window, call));
+
+  settings.changed.connect(
+    followSettingTools(registry, () => state.policy, commands, bridge)
+  );
+  const engine: EngineLink = new EngineLink({
+    channel,
+    claims,
+    state,
+    // With its settings down, JupyterLab never finishes restoring.
+    ready: settings.load().then(() => settingRegistry && app.restored),
+    start: async (...args) =>
+      (await import('./startEngine')).startEngine(
+        { channel, claims, rooms, state, storage, window },
+        ...args
+      )
+  });
+
+  open.added.connect((_, document) =>
+    document.onNotebook(notebook => {
+      kernels.follow(notebook, new ShownCells(notebook, executor, status));
+      report(notebook, notify);
+    })
+  );
   serviceManager.contents.fileChanged.connect(
     (_, { type, oldValue, newValue }) => {
       if (type === 'rename' && oldValue?.path && newValue?.path) {
-        notebooks.rename(oldValue.path, newValue.path);
-        textFiles.rename(oldValue.path, newValue.path);
-        activity.rename(oldValue.path, newValue.path);
+        notify({
+          type: 'renamed',
+          oldPath: oldValue.path,
+          newPath: newValue.path
+        });
       }
     }
   );
   if (isLite) {
     claimKernels(serviceManager, claims);
   }
-  return {
-    ...shared,
-    app: {
-      name: isLite ? 'JupyterLite' : app.name,
-      version: app.version,
-      showsOneDocument
-    },
-    bridge: new CommandBridge(
-      commands,
-      TOOLS,
-      restrictions,
-      new CommandChecks(shared),
-      new FocusGuard(app.shell, userInput.typing)
-    ),
-    calls: parts.calls,
-    creator: new Creator(storage, claims, otherNames),
-    editor: new NotebookEditor(notebooks, activity, userInput, shared),
-    focus: new Focus(() => app.shell.currentWidget, open, notebooks),
-    latest,
-    opener: new Opener({
-      ...shared,
-      commands,
-      shell: app.shell,
-      showsOneDocument,
-      typing: userInput.typing
-    }),
-    runner: new Runner(
-      parts.executor,
-      latest,
-      new RunOutputs(notebooks, claims, channel),
-      activity,
-      parts.status
-    ),
-    textFiles
-  };
+  return { engine, open, registry, state, userInput, waysIn: new WaysIn() };
 }
 
-/** Keeps track of an open notebook's runs, whoever starts them, its ids and its levels. */
-function follow(
-  document: OpenDocument,
-  notebooks: Notebooks,
-  connections: Connections,
-  activity: Activity
+/** Tells the engine when a notebook opens, runs, is saved and closes. */
+function report(
+  notebook: OpenNotebook,
+  notify: (event: EngineEvent) => void
 ): void {
-  const { context } = document;
-  keepLevelsOnMerge(context.model as INotebookModel);
-  connections.follow(context.sessionContext, nativeId => {
-    const cellId = notebooks.of(document).idOf(nativeId);
-    return cellId
-      ? { cellId, activity: activity.notebook(context.path) }
-      : undefined;
-  });
-  void document.loaded.then(() => {
-    // Ids that an agent holds are matched to cells before the user edits any.
-    if (!context.isDisposed && notebooks.knows(context.path)) {
-      notebooks.of(document);
+  const { context } = notebook;
+  const changed = (): void => notify({ type: 'changed', path: context.path });
+  notebook.userRuns.changed.connect(changed);
+  context.disposed.connect(changed);
+  context.saveState.connect((_, state) => {
+    if (state === 'completed' && notebook.isNamed && !notebook.storesIds) {
+      const ids = idSnapshot(
+        notebook.cells,
+        context.contentsModel?.last_modified ?? ''
+      );
+      notify({ type: 'saved', path: context.path, ids });
     }
   });
+  changed();
 }

@@ -33,6 +33,9 @@ export class SettingsLoader {
 
   policy: IPolicy = faultyPolicy('they have not loaded yet.');
 
+  /** Resolves when the latest load has ended. */
+  settled: Promise<unknown> = Promise.resolve();
+
   get changed(): ISignal<this, void> {
     return this._changed;
   }
@@ -49,8 +52,10 @@ export class SettingsLoader {
     registry.transform(PLUGIN_ID, {
       fetch: plugin => this._adopt(registry, plugin)
     });
-    this._channel.serve(TOPIC, () => this._fetch(registry.reload(PLUGIN_ID)));
-    await this._fetch(registry.load(PLUGIN_ID));
+    this._channel.serve(TOPIC, () => {
+      this.settled = this._fetch(registry.reload(PLUGIN_ID));
+    });
+    await (this.settled = this._fetch(registry.load(PLUGIN_ID)));
   }
 
   private async _fetch(loading: Promise<unknown>): Promise<void> {

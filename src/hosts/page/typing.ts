@@ -66,13 +66,9 @@ export class Typing {
       if (inputs !== this._inputs || this._endsAt > endsAt) {
         return false;
       }
-      this.lastWaitedAt = Date.now();
     }
     return true;
   }
-
-  /** When a call was last held back by `stops`. */
-  lastWaitedAt = 0;
 
   /** When the typing will end, if no key follows. */
   private get _endsAt(): number {

@@ -3,12 +3,7 @@ import type { ReadonlyPartialJSONObject } from '@lumino/coreutils';
 
 import { ToolError } from '../../../engine/core/errors';
 import { AI_COMMANDS } from '../../../engine/guardrails/actions';
-
-export interface IListedEntry {
-  path: string;
-  type: string;
-  size: number;
-}
+import type { IListedEntry } from '../../../engine/ports/storage';
 
 /** The commands of jupyterlab-ai-commands that tools do their work with. */
 export class AiCommands {
@@ -21,19 +16,6 @@ export class AiCommands {
     const args = { path, includeHidden };
     return (await this._run<{ items: IListedEntry[] }>('list-directory', args))
       .items;
-  }
-
-  async listKernels(): Promise<
-    { id: string; name: string; execution_state?: string }[]
-  > {
-    return (await this._run<{ kernels: [] }>('list-kernels')).kernels;
-  }
-
-  listKernelSpecs(): Promise<{
-    kernelspecs: { name: string; display_name: string; language: string }[];
-    default: string | null;
-  }> {
-    return this._run('list-kernelspecs');
   }
 
   openFile(filePath: string, background: boolean): Promise<unknown> {

@@ -2,11 +2,11 @@ import type { JupyterFrontEnd } from '@jupyterlab/application';
 
 import type { Typing } from '../typing';
 import { TYPING_MS } from '../typing';
-import type { Fields } from '../../../engine/core/errors';
 import { ToolError } from '../../../engine/core/errors';
+import type { IShown } from '../../../engine/ports/window';
 
 /** What a result says when the user's typing kept something from the front. */
-export const IN_BACKGROUND: Fields = {
+export const IN_BACKGROUND: IShown = {
   background: true,
   note: 'The user is typing, so it is open in the background, and their focus and scroll stay. Call open_document later to show it.'
 };

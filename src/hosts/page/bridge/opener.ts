@@ -5,37 +5,17 @@ import { PromiseDelegate } from '@lumino/coreutils';
 
 import type { Typing } from '../typing';
 import { AFTER_ESCAPE_MS } from '../typing';
-import { delay } from '../../../engine/core/async';
-import type { Fields } from '../../../engine/core/errors';
 import { ToolError } from '../../../engine/core/errors';
-import type { Notebooks } from '../../../engine/notebooks/notebooks';
-import type { OpenDocuments } from '../documents/openDocuments';
 import { blocked } from '../../../engine/guardrails/policy';
-import type { TabChannel } from '../tabs/channel';
-import type { Claims } from '../tabs/claims';
+import type { IOpenRequest, IShown } from '../../../engine/ports/window';
+import type { OpenDocuments } from '../documents/openDocuments';
 import type { AiCommands } from './aiCommands';
 import { IN_BACKGROUND, userIsTyping } from './focusGuard';
-
-const TOPIC = 'reveal';
-const NEW_TAB_POLL_MS = 100;
-const NEW_TAB_POLLS = 100;
-
-export interface IOpenRequest {
-  path: string;
-  cellIndex?: number;
-  background?: boolean;
-  /** The user asked for it, so their typing does not hold it back. */
-  byUser?: boolean;
-  /** `pick`: the notebook names no installed kernel, so Jupyter would ask. */
-  kernel: 'start' | 'pick' | 'forbidden';
-}
+import { showCell } from './showCell';
 
 export interface IOpenerServices {
   ai: AiCommands;
-  channel: TabChannel;
-  claims: Claims;
   commands: CommandRegistry;
-  notebooks: Notebooks;
   open: OpenDocuments;
   shell: JupyterFrontEnd.IShell;
   showsOneDocument: boolean;
@@ -44,13 +24,9 @@ export interface IOpenerServices {
 
 /** Shows documents to the user. It never moves their focus or scroll while they type. */
 export class Opener {
-  constructor(private _services: IOpenerServices) {
-    _services.channel.serve(TOPIC, (request: IOpenRequest) =>
-      this._reveal(request)
-    );
-  }
+  constructor(private _services: IOpenerServices) {}
 
-  async open(request: IOpenRequest): Promise<Fields> {
+  async open(request: IOpenRequest): Promise<IShown> {
     const { open, shell, showsOneDocument, typing } = this._services;
     if (showsOneDocument && open.at(request.path).length === 0) {
       return this._openTab(request);
@@ -60,7 +36,7 @@ export class Opener {
     if (request.background) {
       return {};
     }
-    if (!request.byUser) {
+    if (request.callId) {
       await typing.stops(AFTER_ESCAPE_MS);
     }
     if (this._mustStay(request)) {
@@ -71,12 +47,21 @@ export class Opener {
     } else {
       window.focus();
     }
-    return this._reveal(request);
+    return {};
   }
 
-  private _mustStay({ byUser }: IOpenRequest): boolean {
+  async showCell(request: IOpenRequest): Promise<IShown> {
+    const notebook = this._services.open.notebookAt(request.path);
+    const mustStop = (): boolean => this._mustStay(request);
+    const selector =
+      notebook &&
+      (await showCell(notebook, notebook.indexOf(request.cellId!), mustStop));
+    return !selector && mustStop() ? IN_BACKGROUND : { selector };
+  }
+
+  private _mustStay({ callId }: IOpenRequest): boolean {
     const { showsOneDocument, typing } = this._services;
-    return !byUser && (showsOneDocument ? typing.anywhere : typing.here);
+    return !!callId && (showsOneDocument ? typing.anywhere : typing.here);
   }
 
   /** Opens a document in the background, and returns the id of its widget. */
@@ -130,15 +115,15 @@ export class Opener {
     }
   }
 
-  private async _openTab(request: IOpenRequest): Promise<Fields> {
-    const { channel, claims, commands, typing } = this._services;
+  private async _openTab(request: IOpenRequest): Promise<IShown> {
+    const { commands, typing } = this._services;
     const { path } = request;
     if (request.kernel === 'forbidden') {
       throw blocked(
         'A new tab would start a kernel, and the owner lets nothing run. Ask the user to open the notebook.'
       );
     }
-    if (!request.byUser) {
+    if (request.callId) {
       await typing.stops(AFTER_ESCAPE_MS);
     }
     const outcome = await openWindow(
@@ -157,39 +142,7 @@ export class Opener {
         { newTab: 'blocked' }
       );
     }
-    // Until the new tab holds the document, calls would go to the stored file.
-    for (let poll = 0; poll < NEW_TAB_POLLS; poll++) {
-      const tab = await claims.holderOf(path);
-      if (tab) {
-        const shown = await channel.request<Fields>(
-          tab,
-          TOPIC,
-          request,
-          10_000
-        );
-        return { newTab: 'opened', ...shown };
-      }
-      await delay(NEW_TAB_POLL_MS);
-    }
-    return { newTab: 'opened', note: 'The new tab is still loading.' };
-  }
-
-  private async _reveal(request: IOpenRequest): Promise<Fields> {
-    const { path, cellIndex } = request;
-    const { notebooks, open } = this._services;
-    const document = open.at(path).find(({ kind }) => kind === 'notebook');
-    if (!document || cellIndex === undefined) {
-      return {};
-    }
-    await document.loaded;
-    const { showCell } = await import('./showCell');
-    const mustStop = (): boolean => this._mustStay(request);
-    const selector = await showCell(
-      notebooks.of(document),
-      cellIndex,
-      mustStop
-    );
-    return !selector && mustStop() ? IN_BACKGROUND : { selector };
+    return { newTab: 'opened' };
   }
 }
 

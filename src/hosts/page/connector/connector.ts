@@ -1,8 +1,6 @@
 import type { ServerConnection } from '@jupyterlab/services';
 
-import type { Activity } from '../../../engine/activity/activity';
-import type { Dispatcher } from '../../../engine/calls/dispatcher';
-import type { ToolRegistry } from '../tools/registry';
+import type { IPage } from '../buildPage';
 import { delay } from '../../../engine/core/async';
 import { tabId } from '../tabs/tabId';
 import type { FromServer, IAgentCall } from './messages';
@@ -16,18 +14,12 @@ const MAX_WAIT_SECONDS = 600;
 /** A reload fails the page's requests just before it ends the page, which is the true cause. */
 const UNLOAD_MS = 300;
 
-export interface IConnectorServices {
-  activity: Activity;
-  dispatcher: Dispatcher;
-  registry: ToolRegistry;
-}
-
-/** The page's end of `jupyter webmcp`: hands its calls to the dispatcher. */
+/** The page's end of `jupyter webmcp`: hands its calls to the engine. */
 export class Connector implements ISocketListener {
   constructor(
     private _appName: string,
     settings: ServerConnection.ISettings,
-    private _services: IConnectorServices
+    private _services: Pick<IPage, 'engine' | 'registry' | 'waysIn'>
   ) {
     this._socket = new ServerSocket(settings, this);
     this._hasTools = _services.registry.listed().length > 0;
@@ -61,7 +53,9 @@ export class Connector implements ISocketListener {
       case 'ping':
         return this._socket.send({ type: 'answer', id: message.id });
       case 'state':
-        return this._services.activity.setConnectedAgents(message.agents);
+        return this._services.waysIn.update({
+          connectedAgents: message.agents
+        });
     }
   }
 
@@ -69,26 +63,27 @@ export class Connector implements ISocketListener {
     // The work goes on, and get_context lists it.
     this._calls.forEach(call => call.abort());
     this._calls = new Map();
-    this._services.activity.setConnectedAgents([]);
+    this._services.waysIn.update({ connectedAgents: [] });
   }
 
   private async _answer(id: number, call: IAgentCall): Promise<void> {
     const calls = this._calls;
     const controller = new AbortController();
     calls.set(id, controller);
-    const { result, images = [] } = await this._services.dispatcher.call(
+    const { result, images = [] } = await this._services.engine.call(
       call.name,
       call.args,
       {
         agent: call.agent,
+        agentId: call.agentId ?? undefined,
         defaultWait: Math.max(
           DEFAULT_WAIT_SECONDS - Math.floor(call.waited),
           LEAST_WAIT_SECONDS
         ),
         maxWait: MAX_WAIT_SECONDS,
-        images: true,
-        signal: controller.signal
-      }
+        images: true
+      },
+      controller.signal
     );
     if (result.code === 'SERVER_ERROR') {
       await delay(UNLOAD_MS);

@@ -1,4 +1,4 @@
-import type { IReply } from '../../../engine/calls/caller';
+import type { IReply } from '../../../engine/ports/engine';
 import type { IToolListing } from '../../../engine/tools/listing';
 
 export interface IAgentCall {
@@ -6,8 +6,8 @@ export interface IAgentCall {
   args: unknown;
   /** The client's name, which two clients can share. */
   agent: string;
-  /** The same for all calls of one agent, and for no other's. */
-  agentId: string;
+  /** The same for all calls of one agent, and for no other's. Null if that is not known. */
+  agentId: string | null;
   /** Seconds that the call has already spent looking for a page. */
   waited: number;
 }

@@ -3,7 +3,6 @@ import { Dialog } from '@jupyterlab/apputils';
 import type { Panel, PanelLayout } from '@lumino/widgets';
 
 import { within } from '../../../engine/core/async';
-import type { Fields } from '../../../engine/core/errors';
 import { mask } from '../../../engine/core/secrets';
 import { excerpt } from '../../../engine/core/text';
 import type {
@@ -61,27 +60,21 @@ export function inspectDialog(
   };
 }
 
-export function describeDialog(dialog: Dialog<unknown>): Fields {
-  if (dialog.hasClass(OWNER_DIALOG_CLASS)) {
-    return { title: 'A WebMCP dialog, which only the user can answer' };
-  }
-  // `textContent` leaves out the values of inputs, and so passwords.
-  const text = (part: string): string | undefined =>
-    excerpt(
-      mask(dialog.node.querySelector(`.jp-Dialog-${part}`)?.textContent ?? ''),
-      BODY_LENGTH
-    ) || undefined;
-  return {
-    title: text('header'),
-    body: text('body'),
-    buttons: buttonsOf(dialog).map(({ label }) => label),
-    queued: !dialog.isAttached || undefined
-  };
+export function bodyOf(dialog: Dialog<unknown>): string | undefined {
+  return dialog.hasClass(OWNER_DIALOG_CLASS)
+    ? undefined
+    : textOf(dialog, 'body');
+}
+
+/** `textContent` leaves out the values of inputs, and so passwords. */
+function textOf(dialog: Dialog<unknown>, part: string): string | undefined {
+  const text = dialog.node.querySelector(`.jp-Dialog-${part}`)?.textContent;
+  return excerpt(mask(text ?? ''), BODY_LENGTH) || undefined;
 }
 
 /** The text of a dialog from `showErrorMessage`: plain words, and no button that accepts. */
 export function errorIn(dialog: Dialog<unknown>): string | undefined {
-  const { title, body } = describeDialog(dialog);
+  const [title, body] = [textOf(dialog, 'header'), bodyOf(dialog)];
   return dialog.node.querySelector('span.jp-Dialog-body') &&
     !dialog.node.querySelector('.jp-mod-accept')
     ? [title, body].filter(Boolean).join(': ')

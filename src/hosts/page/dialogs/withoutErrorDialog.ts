@@ -4,7 +4,9 @@ import { Dialog } from '@jupyterlab/apputils';
  * Runs a JupyterLab operation that reports its failure in a dialog as well as
  * by rejecting. The agent gets the failure, so the user is spared the dialog.
  */
-export async function quietly<T>(operation: () => Promise<T>): Promise<T> {
+export async function withoutErrorDialog<T>(
+  operation: () => Promise<T>
+): Promise<T> {
   let latest: Dialog<unknown> | undefined;
   let shownAt = 0;
   const note = (_: unknown, dialog: Dialog<unknown>): void => {

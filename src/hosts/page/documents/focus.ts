@@ -1,13 +1,11 @@
 import type { CodeEditor } from '@jupyterlab/codeeditor';
+import type { NotebookPanel } from '@jupyterlab/notebook';
 import type { Widget } from '@lumino/widgets';
 
-import type { Fields } from '../../../engine/core/errors';
 import { plainLines } from '../../../engine/core/lineEnds';
-import { isNotebookPath } from '../../../engine/core/paths';
 import { mask, maskedSlice } from '../../../engine/core/secrets';
 import { headAndTail } from '../../../engine/core/text';
-import { accessOf, visibleCells } from '../../../engine/notebooks/notebook';
-import type { Notebooks } from '../../../engine/notebooks/notebooks';
+import type { IFocus } from '../../../engine/ports/window';
 import type { OpenDocuments } from './openDocuments';
 import type { OpenNotebook } from './openNotebook';
 
@@ -15,72 +13,61 @@ const SELECTION_LENGTH = 2000;
 const TEXT_OUTPUTS = '.jp-RenderedText, .jp-RenderedMarkdown, .jp-RenderedHTML';
 const ERROR_OUTPUTS = '[data-mime-type="application/vnd.jupyter.stderr"]';
 
-/** Where the user is, and what they have selected. */
-export class Focus {
-  constructor(
-    private _current: () => Widget | null,
-    private _open: OpenDocuments,
-    private _notebooks: Notebooks
-  ) {}
-
-  describe(): { currentEditor?: Fields; outputSelection?: Fields } {
-    const widget = this._current();
-    const document = this._open.all.find(({ widgets }) =>
-      [...widgets].some(each => each === widget)
-    );
-    if (!document) {
-      return {};
-    }
-    const { path, isReady } = document.context;
-    if (document.kind === 'notebook' && isReady) {
-      return inNotebook(this._notebooks.of(document), widget!);
-    }
-    const { content } = widget as { content?: { editor?: CodeEditor.IEditor } };
-    // A notebook's raw text would show its hidden cells.
-    const editor = isNotebookPath(path) ? undefined : content?.editor;
-    return { currentEditor: { path, ...(editor && inEditor(editor)) } };
+/** Where the user is in the widget in front, and what they have selected. */
+export function focusIn(
+  widget: Widget | null,
+  open: OpenDocuments
+): IFocus | undefined {
+  const document = open.all.find(({ widgets }) =>
+    [...widgets].some(each => each === widget)
+  );
+  if (!document) {
+    return undefined;
   }
-}
-
-function inNotebook(
-  notebook: OpenNotebook,
-  widget: Widget
-): { currentEditor: Fields; outputSelection?: Fields } {
-  const { path, cells, ids } = notebook;
-  const { content } = widget as NonNullable<OpenNotebook['panel']>;
-  const idAt = (index: number): string | undefined =>
-    cells[index] && accessOf(notebook, cells[index]) !== 'none'
-      ? ids.shorten(cells[index].id)
-      : undefined;
-  const cellId = idAt(content.activeCellIndex);
-  const editor = cellId ? content.activeCell?.editor : undefined;
-  const selected = content.widgets.flatMap((cell, index) =>
-    content.isSelectedOrActive(cell) ? (idAt(index) ?? []) : []
-  );
-  const output = selectedOutput();
-  const outputIndex = content.widgets.findIndex(cell =>
-    cell.node.contains(output?.node ?? null)
-  );
-  // A traceback or a warning can quote a hidden cell.
-  const mayQuote =
-    output?.node.matches(ERROR_OUTPUTS) &&
-    visibleCells(notebook).length < cells.length;
-  const outputCellId = mayQuote ? undefined : idAt(outputIndex);
-  return {
-    currentEditor: {
+  const { path } = document.context;
+  if (document.notebook) {
+    return {
       path,
-      cellId,
-      selectedCellIds: selected.length ? selected : undefined,
-      ...(editor && inEditor(editor))
-    },
-    outputSelection:
-      output && outputCellId
-        ? { path, cellId: outputCellId, text: shortened(mask(output.text)) }
-        : undefined
+      isNotebook: true,
+      ...inNotebook(document.notebook, widget as NotebookPanel)
+    };
+  }
+  const { content } = widget as { content?: { editor?: CodeEditor.IEditor } };
+  return {
+    path,
+    isNotebook: false,
+    editor: content?.editor && inEditor(content.editor)
   };
 }
 
-function inEditor(editor: CodeEditor.IEditor): Fields {
+function inNotebook(
+  { cells }: OpenNotebook,
+  { content }: NotebookPanel
+): Partial<IFocus> {
+  const editor = content.activeCell?.editor;
+  const output = selectedOutput();
+  const outputCell =
+    cells[
+      content.widgets.findIndex(cell =>
+        cell.node.contains(output?.node ?? null)
+      )
+    ];
+  return {
+    cellId: cells[content.activeCellIndex]?.id,
+    selectedCellIds: content.widgets.flatMap((cell, index) =>
+      content.isSelectedOrActive(cell) ? cells[index].id : []
+    ),
+    editor: editor ? inEditor(editor) : undefined,
+    output: output &&
+      outputCell && {
+        cellId: outputCell.id,
+        text: shortened(mask(output.text)),
+        isError: output.node.matches(ERROR_OUTPUTS)
+      }
+  };
+}
+
+function inEditor(editor: CodeEditor.IEditor): IFocus['editor'] {
   const { line, column } = editor.getCursorPosition();
   const { start, end } = editor.getSelection();
   const [from, to] = [start, end]

@@ -2,23 +2,27 @@ import type {
   DocumentRegistry,
   IDocumentWidget
 } from '@jupyterlab/docregistry';
-import type { INotebookModel } from '@jupyterlab/notebook';
+import type { INotebookModel, NotebookPanel } from '@jupyterlab/notebook';
 import { PromiseDelegate } from '@lumino/coreutils';
 
 import { within } from '../../../engine/core/async';
 import { ignore, ToolError } from '../../../engine/core/errors';
 import type { Claims } from '../tabs/claims';
-import { quietly } from '../dialogs/withoutErrorDialog';
+import { withoutErrorDialog } from '../dialogs/withoutErrorDialog';
 import { SharedCopy } from './sharedCopy';
-import type { Storage } from '../../../engine/storage/storage';
-import { assertFileWritable } from '../../../engine/storage/storage';
+import type { IOpenDocument } from '../../../engine/ports/documents';
+import { assertFileWritable } from '../../../engine/storage/files';
+import type { PageStorage } from '../storage';
+import { nextTabScopedId, tabId } from '../tabs/tabId';
+import type { NotebookContext } from './openNotebook';
+import { OpenNotebook } from './openNotebook';
 import { storageError } from '../../../engine/storage/storageErrors';
 
 /** JupyterLab never signals the end of a save that the user cancelled. */
 const LONGEST_SAVE_MS = 10_000;
 
 export interface IDocumentServices {
-  storage: Storage;
+  storage: PageStorage;
   claims: Claims;
 }
 
@@ -30,7 +34,7 @@ export class OpenDocument {
     private _services: IDocumentServices,
     readonly visiting = false
   ) {
-    this._shared = context.model.collaborative
+    this.shared = context.model.collaborative
       ? new SharedCopy(context, _services.storage)
       : undefined;
     const closed = new PromiseDelegate<void>();
@@ -40,7 +44,10 @@ export class OpenDocument {
       closed.resolve();
     });
     context.pathChanged.connect(claim);
-    context.fileChanged.connect(claim);
+    context.fileChanged.connect(() => {
+      this.notebook?.levels.noteSaved();
+      claim();
+    });
     this._watchEdits(claim);
     context.saveState.connect((_, state) => {
       this._endSave();
@@ -48,11 +55,20 @@ export class OpenDocument {
     });
     claim();
     // `context.ready` stays pending for a document that fails to load.
-    this.loaded = Promise.race([this._load(), closed.promise]);
+    this._closed = closed.promise;
+    this.loaded = Promise.race([
+      context.ready.then(() => this._onReady()),
+      closed.promise
+    ]);
   }
 
   /** Settles once the model is safe to use, or the document has closed. */
-  readonly loaded: Promise<void>;
+  loaded: Promise<void>;
+  /** Present once a notebook has loaded. */
+  notebook?: OpenNotebook;
+  /** Present with jupyter-collaboration. */
+  readonly shared?: SharedCopy;
+  readonly id = nextTabScopedId();
   readonly widgets = new Set<IDocumentWidget>();
 
   /** `notebook`, `text`, or the name of another kind of model. */
@@ -63,14 +79,46 @@ export class OpenDocument {
       : ((this.context as { factoryName?: string }).factoryName ?? 'text');
   }
 
-  /** Runs a job that changes or saves the document. */
-  change<T>(job: () => T | Promise<T>): T | Promise<T> {
-    return this._shared
-      ? this._shared.change(() => {
-          this._assertOpen();
-          return job();
-        })
-      : job();
+  describe(): IOpenDocument {
+    const { path, model, contentsModel, isReady } = this.context;
+    return {
+      id: this.id,
+      windowId: tabId,
+      path,
+      kind: this.kind,
+      loading: !isReady,
+      edited: this._edited,
+      shared: model.collaborative,
+      modified: contentsModel?.last_modified,
+      levels: this.notebook?.levels.all
+    };
+  }
+
+  /** Calls `listener` as soon as this is a notebook that has loaded. */
+  onNotebook(listener: (notebook: OpenNotebook) => void): void {
+    this._onNotebook = listener;
+  }
+
+  /** Catches up with an agent's write that crossed with the loading. */
+  catchUp(): Promise<void> {
+    const { context } = this;
+    const reload = async (): Promise<void> => {
+      const stored = await this._services.storage.get(context.path, {
+        content: false
+      });
+      const isStale =
+        stored.last_modified > (context.contentsModel?.last_modified ?? '');
+      if (
+        isStale &&
+        !this._saving &&
+        !this._edited &&
+        !context.model.collaborative
+      ) {
+        await context.revert();
+      }
+    };
+    const reloaded = this.loaded.then(reload).catch(() => undefined);
+    return (this.loaded = Promise.race([reloaded, this._closed]));
   }
 
   /** Throws `CONFLICT` if a save would overwrite a newer file. */
@@ -107,15 +155,13 @@ export class OpenDocument {
     }
   }
 
-  async save(
-    save = (): Promise<unknown> => this.context.save()
-  ): Promise<void> {
+  async save(save: () => Promise<unknown>): Promise<void> {
     let isStored = true;
     try {
-      if (this._shared) {
-        isStored = await this._shared.save();
+      if (this.shared) {
+        isStored = await this.shared.save();
       } else {
-        await quietly(save);
+        await withoutErrorDialog(save);
       }
     } catch (error) {
       this._endSave();
@@ -144,34 +190,19 @@ export class OpenDocument {
 
   private _assertOpen(): void {
     if (this.context.isDisposed) {
-      throw new ToolError(
-        'ABORTED',
-        `The user closed "${this.context.path}" before this call saved it. Read it to see what they kept.`
-      );
+      throw closedBeforeSave(`"${this.context.path}"`);
     }
   }
 
-  /** Catches up with an agent's write that crossed with the loading. */
-  private async _load(): Promise<void> {
-    const { context } = this;
-    const { storage, claims } = this._services;
-    await context.ready;
-    if (context.model.collaborative) {
-      return;
+  private _onReady(): void {
+    if (this.kind === 'notebook' && !this.context.isDisposed) {
+      this.notebook = new OpenNotebook(this.context as NotebookContext, () =>
+        [...this.widgets].filter(isPanel)
+      );
+      this.notebook.levels.changed.connect(() => this._claim());
+      this._onNotebook?.(this.notebook);
     }
-    await claims
-      .exclusive(context.path, async () => {
-        const stored = await storage.find(context.path);
-        const stale =
-          stored &&
-          !this._saving &&
-          stored.last_modified > (context.contentsModel?.last_modified ?? '');
-        if (stale && !this._edited) {
-          await context.revert();
-        }
-      })
-      // The conflict check before each save still protects the file.
-      .catch(() => undefined);
+    this._claim();
   }
 
   /** Jupyter's own `dirty` is also set by the kernel's metadata, which is not work. */
@@ -207,16 +238,25 @@ export class OpenDocument {
         ? previous
         : this._services.claims.hold({
             kind: 'document',
-            key: context.path,
-            shared: context.model.collaborative,
-            dirty: this._edited,
-            modified: context.contentsModel?.last_modified
+            document: this.describe()
           });
     previous();
   }
 
+  private _closed: Promise<void>;
   private _edited = false;
+  private _onNotebook?: (notebook: OpenNotebook) => void;
   private _release = (): void => undefined;
   private _saving?: PromiseDelegate<void>;
-  private _shared?: SharedCopy;
+}
+
+export function closedBeforeSave(name: string): ToolError {
+  return new ToolError(
+    'ABORTED',
+    `The user closed ${name} before this call saved it. Read it to see what they kept.`
+  );
+}
+
+function isPanel(widget: IDocumentWidget): widget is NotebookPanel {
+  return widget.hasClass('jp-NotebookPanel');
 }

@@ -4,6 +4,7 @@ import { Signal } from '@lumino/signaling';
 
 import type { IDocumentServices } from './openDocument';
 import { OpenDocument } from './openDocument';
+import type { OpenNotebook } from './openNotebook';
 
 /** The documents that are open in this page. */
 export class OpenDocuments {
@@ -14,7 +15,11 @@ export class OpenDocuments {
   }
 
   get all(): OpenDocument[] {
-    return [...this._documents];
+    return [...this._documents.values()].filter(each => !each.visiting);
+  }
+
+  byId(id: string): OpenDocument | undefined {
+    return this._documents.get(id);
   }
 
   /** More than one when a file is open as, say, a notebook and as text. */
@@ -22,21 +27,31 @@ export class OpenDocuments {
     return this.all.filter(({ context }) => context.path === path);
   }
 
+  /** The notebook at a path, once it has loaded. */
+  notebookAt(path: string): OpenNotebook | undefined {
+    return this.at(path).find(each => each.notebook)?.notebook;
+  }
+
   track(widget: IDocumentWidget): void {
     const { context } = widget;
     const known = this.all.find(each => each.context === context);
-    const document = known ?? new OpenDocument(context, this._services);
+    const document = known ?? this.add(context);
     if (!document.widgets.has(widget)) {
       document.widgets.add(widget);
       widget.disposed.connect(() => document.widgets.delete(widget));
     }
     if (!known) {
-      this._documents.add(document);
-      context.disposed.connect(() => this._documents.delete(document));
       this._added.emit(document);
     }
   }
 
+  add(context: OpenDocument['context'], visiting = false): OpenDocument {
+    const document = new OpenDocument(context, this._services, visiting);
+    this._documents.set(document.id, document);
+    context.disposed.connect(() => this._documents.delete(document.id));
+    return document;
+  }
+
   private _added = new Signal<this, OpenDocument>(this);
-  private _documents = new Set<OpenDocument>();
+  private _documents = new Map<string, OpenDocument>();
 }

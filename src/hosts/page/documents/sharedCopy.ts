@@ -6,7 +6,7 @@ import type { IPartsChange, Parts } from './contentParts';
 import { holdsChange, partsOf, sameParts } from './contentParts';
 import { fetchNotebook } from '../../../engine/notebooks/notebookFile';
 import { saveShared } from './sharedSave';
-import type { Storage } from '../../../engine/storage/storage';
+import type { PageStorage } from '../storage';
 import { StoredCache } from '../../../engine/storage/storedCache';
 
 const RELOAD_CHECKS = 20;
@@ -22,7 +22,7 @@ const RELOAD_CHECK_MS = 25;
 export class SharedCopy {
   constructor(
     private _context: DocumentRegistry.Context,
-    private _storage: Storage
+    private _storage: PageStorage
   ) {
     const { model } = _context;
     const { ydoc } = model.sharedModel as YDocument<DocumentChange>;
@@ -43,21 +43,23 @@ export class SharedCopy {
     });
   }
 
-  /** Runs a job that changes or saves the document, once the room has the newest file. */
-  async change<T>(job: () => T | Promise<T>): Promise<T> {
+  /** Before a job that changes or saves the document: gives the room the newest file. */
+  async prepare(): Promise<void> {
     // With no file to read, the room is all there is.
     const stored = await this._storedParts().catch(() => undefined);
     if (stored) {
       await this._catchUp(stored);
     }
-    const before = this._parts();
-    this._start = { stored, before };
-    const value = await job();
+    this._start = { stored, before: this._parts() };
+  }
+
+  /** After the job's change. */
+  noteChange(): void {
     const after = this._parts();
+    const { before = after } = this._start ?? {};
     if (this._context.model.dirty && !sameParts(before, after)) {
       this._unsaved = { before, after };
     }
-    return value;
   }
 
   /** Has the room save. False if the file then lacks a change that it should have. */
@@ -106,7 +108,7 @@ export class SharedCopy {
 
   private async _storedParts(): Promise<Parts> {
     const { model, path } = this._context;
-    const stat = await this._storage.statDocument(path);
+    const stat = await this._storage.get(path, { content: false });
     const { value } = await this._cache.get(path, stat, async () =>
       partsOf(
         'cells' in model

@@ -4,10 +4,9 @@ import type { ServiceManager } from '@jupyterlab/services';
 
 import { within } from '../../../engine/core/async';
 import { ToolError } from '../../../engine/core/errors';
-import type { IDocumentServices } from './openDocument';
-import { OpenDocument } from './openDocument';
+import type { IRoom } from '../../../engine/ports/windows';
 import type { OpenDocuments } from './openDocuments';
-import { quietly } from '../dialogs/withoutErrorDialog';
+import { withoutErrorDialog } from '../dialogs/withoutErrorDialog';
 import { storageError } from '../../../engine/storage/storageErrors';
 
 const WIDGET_FACTORIES = { notebook: 'Notebook', text: 'Editor' };
@@ -23,8 +22,7 @@ export class SharedRooms {
   constructor(
     private _manager: ServiceManager.IManager,
     private _registry: DocumentRegistry,
-    private _open: OpenDocuments,
-    private _services: IDocumentServices
+    private _open: OpenDocuments
   ) {}
 
   has(path: string, kind: Kind): boolean {
@@ -34,12 +32,8 @@ export class SharedRooms {
     })?.collaborative;
   }
 
-  /** Joins the room, with no widget and no kernel, for as long as `job` takes. */
-  async visit<T>(
-    path: string,
-    kind: Kind,
-    job: (document: OpenDocument) => T | Promise<T>
-  ): Promise<T> {
+  /** Joins the room, with no widget and no kernel. */
+  async join(path: string, kind: Kind): Promise<Omit<IRoom, 'documents'>> {
     const context = new Context({
       manager: this._manager,
       factory: this._registry.getModelFactory(kind)!,
@@ -51,8 +45,17 @@ export class SharedRooms {
         shouldReuse: false
       }
     });
+    const leave = (): void => {
+      // Providers are kept by path, so ours would take along one opened meanwhile.
+      const opened = this._open.at(path).at(0)?.context;
+      if (opened) {
+        opened.disposed.connect(() => context.dispose());
+      } else {
+        context.dispose();
+      }
+    };
     try {
-      const joined = quietly(() => context.initialize(false)).then(
+      const joined = withoutErrorDialog(() => context.initialize(false)).then(
         () => true,
         error => Promise.reject(storageError(error, path, 'read'))
       );
@@ -62,15 +65,10 @@ export class SharedRooms {
           `The shared copy of "${path}" did not load. Try again.`
         );
       }
-      return await job(new OpenDocument(context, this._services, true));
-    } finally {
-      // Providers are kept by path, so ours would take along one opened meanwhile.
-      const opened = this._open.at(path).at(0)?.context;
-      if (opened) {
-        opened.disposed.connect(() => context.dispose());
-      } else {
-        context.dispose();
-      }
+      return { document: this._open.add(context, true).describe(), leave };
+    } catch (error) {
+      leave();
+      throw error;
     }
   }
 

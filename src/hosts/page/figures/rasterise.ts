@@ -1,18 +1,15 @@
 import type * as nbformat from '@jupyterlab/nbformat';
 
-import type { IFigure } from '../../../engine/call';
 import { within } from '../../../engine/core/async';
 import { LIMITS } from '../../../engine/core/limits';
+import type { IFigure, IImages } from '../../../engine/ports/window';
 import { copyChart, holdsChart } from './charts';
 import { decodeRaster, decodeSvg } from './decode';
 import type { IImage, IPicture } from './picture';
 import { encode, FigureError } from './picture';
 
-export interface IRasterised {
-  images: IImage[];
-  /** Names the figures that are not among the images, and says why. */
-  omitted: string[];
-}
+/** With the element in which this page draws it, if it does. */
+type PageFigure = IFigure & { node?: HTMLElement };
 
 type Draw = (chartDeadline: number) => Promise<IPicture>;
 
@@ -25,7 +22,7 @@ const CHART_TYPE = /^application\/vnd\.(plotly|vega|vegalite)\.v/;
 const CHART_HTML = /class="plotly-graph-div"|id="altair-viz-/;
 
 /** The first figures among some outputs, as images that a model accepts. */
-export async function rasterise(figures: IFigure[]): Promise<IRasterised> {
+export async function rasterise(figures: PageFigure[]): Promise<IImages> {
   const start = Date.now();
   const timeLeft = (): number => start + TOTAL_MS - Date.now();
   const waiting = sourcesOf(figures);
@@ -63,7 +60,7 @@ export async function rasterise(figures: IFigure[]): Promise<IRasterised> {
   return { images, omitted: unnamed ? [...all, `and ${unnamed} more`] : all };
 }
 
-function sourcesOf(figures: IFigure[]): { name: string; draw: Draw }[] {
+function sourcesOf(figures: PageFigure[]): { name: string; draw: Draw }[] {
   const counts = new Map<string | undefined, number>();
   return figures.flatMap(figure => {
     const draw = drawingOf(figure);
@@ -78,7 +75,7 @@ function sourcesOf(figures: IFigure[]): { name: string; draw: Draw }[] {
 }
 
 /** Nothing, for an output that is no figure. */
-function drawingOf({ data, node }: IFigure): Draw | undefined {
+function drawingOf({ data, node }: PageFigure): Draw | undefined {
   const text = (type: string): string =>
     [data[type] as nbformat.MultilineString].flat().join('');
   const raster = RASTER_TYPES.find(type => data[type]);

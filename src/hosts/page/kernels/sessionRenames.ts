@@ -2,14 +2,14 @@ import { PathExt } from '@jupyterlab/coreutils';
 import type { Session } from '@jupyterlab/services';
 
 import { isWithin, movedPath } from '../../../engine/core/paths';
-import type { Connections } from './connections';
-import { HEADLESS } from './connections';
+import type { OwnConnections } from './ownConnections';
+import { HEADLESS } from './ownConnections';
 import { refreshNow } from './refresh';
 
 /** Lets the kernels of closed notebooks follow a rename, as those of open ones do. */
 export async function moveSessions(
   sessions: Session.IManager,
-  connections: Connections,
+  connections: OwnConnections,
   oldPath: string,
   newPath: string
 ): Promise<void> {

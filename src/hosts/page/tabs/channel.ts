@@ -1,14 +1,20 @@
 import { PromiseDelegate } from '@lumino/coreutils';
 
-import { within } from '../../../engine/core/async';
-import type { ErrorCode } from '../../../engine/core/errors';
-import { messageOf, ToolError } from '../../../engine/core/errors';
+import { delay, within } from '../../../engine/core/async';
+import type { IFailure } from '../../../engine/core/errors';
+import { fromFailure, toFailure, ToolError } from '../../../engine/core/errors';
+import { WindowGone } from '../../../engine/ports/windows';
 import type { Claims } from './claims';
 import { nextTabScopedId, tabId, tabOf } from './tabId';
+
+/** Calls of a tab's `IWindow`. */
+export const WINDOW_TOPIC = 'window';
 
 /** A request that a tab has not begun by then is dropped, never run late. */
 const ACCEPT_MS = 4000;
 const TRANSIT_MS = 1000;
+/** A tab's last messages can trail the end of its locks. */
+const TRAILING_MS = 100;
 
 type Message =
   | {
@@ -21,12 +27,22 @@ type Message =
     }
   | { type: 'accepted'; id: string }
   | { type: 'answer'; id: string; body: unknown }
-  | { type: 'failure'; id: string; code: ErrorCode; text: string }
-  | { type: 'notice'; topic: string };
+  | { type: 'failure'; id: string; failure: IFailure }
+  | { type: 'notice'; topic: string; body: unknown };
 
 interface IAwaited {
-  accepted: PromiseDelegate<true>;
+  accepted: boolean;
   answer: PromiseDelegate<{ body: unknown }>;
+}
+
+/** A tab did not begin a request in time, and now never will. */
+export class TabFrozen extends ToolError {
+  constructor() {
+    super(
+      'SERVER_ERROR',
+      'The other browser tab that holds this document is frozen or busy, and did not take the call. Ask the user to show or close that tab, then read the document before you repeat the call.'
+    );
+  }
 }
 
 /** Requests between the tabs of one Jupyter. Each runs at most once. */
@@ -35,7 +51,7 @@ export class TabChannel {
     scope: string,
     private _claims: Claims
   ) {
-    this._channel = new BroadcastChannel(`jupyter-webmcp ${scope}`);
+    this._channel = new BroadcastChannel(`jupyter-webmcp 2 ${scope}`);
     this._channel.onmessage = (event: MessageEvent<Message>): void =>
       void this._receive(event.data);
   }
@@ -44,41 +60,42 @@ export class TabChannel {
     this._handlers.set(topic, body => handler(body as Body));
   }
 
-  /** Runs the topic's handler in every other tab. */
-  notify(topic: string): void {
-    this._post({ type: 'notice', topic });
+  /** Runs the topic's handler in every other tab, however late that gets to it. */
+  notify(topic: string, body?: unknown): void {
+    this._post({ type: 'notice', topic, body });
   }
 
-  /** `answerMs` is how long the other tab's handler may take. */
+  /** Once the other tab has begun, this waits for as long as that tab lives. */
   async request<Answer>(
     tab: string,
     topic: string,
-    body: unknown,
-    answerMs: number
+    body: unknown
   ): Promise<Answer> {
     const id = nextTabScopedId();
-    const accepted = new PromiseDelegate<true>();
-    const answer = new PromiseDelegate<{ body: unknown }>();
+    const awaited: IAwaited = {
+      accepted: false,
+      answer: new PromiseDelegate()
+    };
     const watch = new AbortController();
-    this._awaited.set(id, { accepted, answer });
-    this._claims.whenClosed(tab, watch.signal, () =>
-      answer.reject(lostTab('closed or reloaded during the call'))
-    );
+    this._awaited.set(id, awaited);
+    this._claims.whenClosed(tab, watch.signal, () => {
+      void delay(TRAILING_MS).then(() =>
+        awaited.answer.reject(
+          awaited.accepted ? lostTab('closed or reloaded') : new WindowGone()
+        )
+      );
+    });
     try {
       const expires = Date.now() + ACCEPT_MS;
       this._post({ type: 'request', id, to: tab, topic, body, expires });
-      const began = Promise.race([accepted.promise, answer.promise]);
-      if (!(await within(began, ACCEPT_MS + TRANSIT_MS))) {
-        throw new ToolError(
-          'SERVER_ERROR',
-          'The other browser tab that holds this document is frozen or busy, and did not take the call. Ask the user to show or close that tab, then read the document before you repeat the call.'
-        );
+      const { promise } = awaited.answer;
+      if (
+        !(await within(promise, ACCEPT_MS + TRANSIT_MS)) &&
+        !awaited.accepted
+      ) {
+        throw new TabFrozen();
       }
-      const reply = await within(answer.promise, answerMs + ACCEPT_MS);
-      if (!reply) {
-        throw lostTab('stopped responding during the call');
-      }
-      return reply.body as Answer;
+      return (await promise).body as Answer;
     } finally {
       watch.abort();
       this._awaited.delete(id);
@@ -87,19 +104,20 @@ export class TabChannel {
 
   private async _receive(message: Message): Promise<void> {
     if (message.type === 'notice') {
-      await this._handlers.get(message.topic)?.(undefined);
+      await this._handlers.get(message.topic)?.(message.body);
     } else if (message.type === 'request') {
       if (message.to === tabId && Date.now() <= message.expires) {
         await this._answer(message.id, message.topic, message.body);
       }
-    } else if (tabOf(message.id) === tabId) {
-      const awaited = this._awaited.get(message.id);
-      if (message.type === 'accepted') {
-        awaited?.accepted.resolve(true);
+    } else {
+      const awaited =
+        tabOf(message.id) === tabId ? this._awaited.get(message.id) : undefined;
+      if (awaited && message.type === 'accepted') {
+        awaited.accepted = true;
       } else if (message.type === 'answer') {
         awaited?.answer.resolve(message);
-      } else {
-        awaited?.answer.reject(new ToolError(message.code, message.text));
+      } else if (message.type === 'failure') {
+        awaited?.answer.reject(fromFailure(message.failure));
       }
     }
   }
@@ -114,8 +132,7 @@ export class TabChannel {
       const answer = await this._handlers.get(topic)?.(body);
       this._post({ type: 'answer', id, body: answer });
     } catch (error) {
-      const code = error instanceof ToolError ? error.code : 'INTERNAL_ERROR';
-      this._post({ type: 'failure', id, code, text: messageOf(error) });
+      this._post({ type: 'failure', id, failure: toFailure(error) });
     }
   }
 
@@ -128,9 +145,9 @@ export class TabChannel {
   private _handlers = new Map<string, (body: unknown) => unknown>();
 }
 
-function lostTab(what: string): ToolError {
+export function lostTab(what: string): ToolError {
   return new ToolError(
     'SERVER_ERROR',
-    `The other browser tab that holds this document ${what}. The call may have taken effect, and a kernel may still be running it: read the document before you repeat it.`
+    `Another browser tab that this call needed ${what} during the call. The call may have taken effect, and a kernel may still be running it: read the document before you repeat it.`
   );
 }

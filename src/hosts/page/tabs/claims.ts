@@ -1,32 +1,30 @@
 import { PromiseDelegate } from '@lumino/coreutils';
 
-import { KeyedQueue } from '../../../engine/core/async';
+import type { IOpenDocument } from '../../../engine/ports/documents';
 import { tabId } from './tabId';
 
-/** A tab's statement that it holds a document or a kernel. */
-export interface IClaim {
-  tab: string;
-  kind: 'tab' | 'document' | 'kernel';
-  /** A path or a kernel id. */
-  key: string;
-  dirty?: boolean;
-  /** With jupyter-collaboration every tab's copy is live. */
-  shared?: boolean;
-  /** When the stored file that this copy came from was written. */
-  modified?: string;
-}
+/** What a tab says that it holds. A kernel's `key` is its id or its notebook's path. */
+export type Holding =
+  | { kind: 'tab' }
+  | { kind: 'document'; document: IOpenDocument }
+  | { kind: 'kernel'; key: string };
+
+/** `number` is higher for a later claim of the same tab. */
+export type Claim = Holding & { tab: string; number: number };
 
 /**
  * Who holds what among the tabs of one Jupyter in this browser.
  *
- * A claim is the name of a Web Lock, so it ends with its tab. An insecure
- * origin has no Web Locks, and there each tab stands alone.
+ * A claim is the name of a Web Lock, so it ends with its tab, and can be read
+ * while that is frozen. An insecure origin has no Web Locks, and there each tab
+ * stands alone.
  */
 export class Claims {
   /** `scope` tells apart the Jupyters that share an origin. */
   constructor(scope: string) {
-    this._prefix = `jupyter-webmcp ${scope} `;
-    this.hold({ kind: 'tab', key: '' });
+    // The number keeps out tabs that still run a release with other claims.
+    this._prefix = `jupyter-webmcp 2 ${scope} `;
+    this._lock({ kind: 'tab', tab: tabId, number: 0 });
     // A page that the browser keeps for its Back button would keep its locks.
     window.addEventListener('pagehide', () =>
       this._own.forEach(released => released.resolve())
@@ -39,8 +37,8 @@ export class Claims {
   }
 
   /** Holds a claim until the returned function is called. */
-  hold(claim: Omit<IClaim, 'tab'>): () => void {
-    const own = { tab: tabId, ...claim };
+  hold(holding: Holding): () => void {
+    const own = { ...holding, tab: tabId, number: ++this._lastNumber };
     this._lock(own);
     return () => {
       this._own.get(own)?.resolve();
@@ -48,47 +46,68 @@ export class Claims {
     };
   }
 
-  async all(): Promise<IClaim[]> {
-    if (!this._locks) {
-      return [...this._own.keys()];
-    }
-    const { held = [] } = await this._locks.query();
-    return held
-      .map(lock => lock.name ?? '')
-      .filter(name => name.startsWith(`${this._prefix}{`))
-      .map(name => JSON.parse(name.slice(this._prefix.length)) as IClaim);
+  /** Oldest first. While one replaces another, both can show. */
+  async all(): Promise<Claim[]> {
+    const others = (await this._held()).flatMap(({ claim }) =>
+      claim && claim.tab !== tabId ? claim : []
+    );
+    return [...others, ...this._own.keys()].sort((a, b) => a.number - b.number);
   }
 
-  /** The other tab that has the live copy of `key`, if this one does not. */
-  async holderOf(key: string): Promise<string | undefined> {
-    const tab = (await this.all())
-      .filter(claim => claim.kind !== 'tab' && claim.key === key)
-      .sort(byRightToHold)
-      .at(0)?.tab;
-    return tab === tabId ? undefined : tab;
+  /** The tab in which the engine runs, if it runs. */
+  async engineTab(): Promise<string | undefined> {
+    const held = await this._held();
+    const engine = held.find(({ name }) => name === this._engineLock);
+    return held.find(
+      ({ claim, clientId }) => claim && clientId === engine?.clientId
+    )?.claim?.tab;
   }
 
-  async isOpen(tab: string): Promise<boolean> {
-    return (await this.all()).some(claim => claim.tab === tab);
+  /**
+   * Makes this the engine's tab, if no other is or if `steal` is set. The term is
+   * aborted when it no longer is, and aborting it gives the place up.
+   */
+  claimEngine(steal: boolean): Promise<AbortController | undefined> {
+    const term = new AbortController();
+    const { signal } = term;
+    const granted = new PromiseDelegate<AbortController | undefined>();
+    const hold = (lock: unknown): unknown => {
+      granted.resolve(lock ? term : undefined);
+      return lock && new Promise(end => signal.addEventListener('abort', end));
+    };
+    const end = (): void => term.abort();
+    window.addEventListener('pagehide', end, { signal });
+    const options = steal ? { steal } : { ifAvailable: true };
+    Promise.resolve(
+      this._locks?.request(this._engineLock, options, hold) ?? hold(true)
+    ).then(end, end);
+    return granted.promise;
   }
 
   /** Calls `listener` when `tab` closes or reloads, unless aborted first. */
   whenClosed(tab: string, signal: AbortSignal, listener: () => void): void {
     this._locks
-      ?.request(this._name({ tab, kind: 'tab', key: '' }), { signal }, listener)
+      ?.request(
+        this._name({ kind: 'tab', tab, number: 0 }),
+        { signal },
+        listener
+      )
       .catch(() => undefined);
   }
 
-  /** Runs `job` while no other job, in any tab, uses that stored file. */
-  exclusive<T>(path: string, job: () => Promise<T>): Promise<T> {
-    return this._queue.run(path, async () =>
-      this._locks
-        ? await this._locks.request(`${this._prefix}file ${path}`, job)
-        : await job()
-    );
+  private async _held(): Promise<(LockInfo & { claim?: Claim })[]> {
+    const { held = [] } = (await this._locks?.query()) ?? {};
+    // `whenClosed` holds a closed tab's lock for a moment, but not in shared mode.
+    return held.map(lock => ({
+      ...lock,
+      claim:
+        lock.mode === 'shared' && lock.name?.startsWith(`${this._prefix}{`)
+          ? (JSON.parse(lock.name.slice(this._prefix.length)) as Claim)
+          : undefined
+    }));
   }
 
-  private _lock(claim: IClaim): void {
+  private _lock(claim: Claim): void {
     const released = new PromiseDelegate<void>();
     this._own.set(claim, released);
     void this._locks?.request(
@@ -98,26 +117,16 @@ export class Claims {
     );
   }
 
-  private _name(claim: IClaim): string {
+  private _name(claim: Claim): string {
     return this._prefix + JSON.stringify(claim);
   }
 
-  private _locks = navigator.locks as LockManager | undefined;
-  private _own = new Map<IClaim, PromiseDelegate<void>>();
-  private _prefix: string;
-  private _queue = new KeyedQueue();
-}
+  private get _engineLock(): string {
+    return `${this._prefix}engine`;
+  }
 
-/** A document before a kernel, then unsaved work, the newer file, this tab. */
-function byRightToHold(a: IClaim, b: IClaim): number {
-  const prefer = (test: (claim: IClaim) => unknown): number =>
-    Number(!!test(b)) - Number(!!test(a));
-  return (
-    prefer(claim => claim.kind === 'document') ||
-    prefer(claim => claim.shared && claim.tab === tabId) ||
-    prefer(claim => claim.dirty) ||
-    (b.modified ?? '').localeCompare(a.modified ?? '') ||
-    prefer(claim => claim.tab === tabId) ||
-    a.tab.localeCompare(b.tab)
-  );
+  private _lastNumber = 0;
+  private _locks = navigator.locks as LockManager | undefined;
+  private _own = new Map<Claim, PromiseDelegate<void>>();
+  private _prefix: string;
 }

@@ -6,17 +6,16 @@ import {
   messageOf,
   ToolError
 } from '../../../engine/core/errors';
-import { assertUnfenced } from '../../../engine/guardrails/commands';
 import { TOOL_NAME } from '../../../engine/guardrails/settings';
 import type { IWebMCPRegistry } from '../../../tokens';
-import type { ITool } from '../../../engine/tools/tool';
+import type { IPageTool } from './pageTool';
 import { schemaArguments } from './schemaArguments';
 
 /** The fields that say how a call went, which only the dispatcher sets. */
 const RESERVED = ['success', 'isError', 'status', 'pendingId'];
 
-/** Another extension's tool, in the form that the dispatcher runs. */
-export function extensionTool(definition: IWebMCPRegistry.ITool): ITool {
+/** Another extension's tool, in the form that the registry lists. */
+export function extensionTool(definition: IWebMCPRegistry.ITool): IPageTool {
   const { name, title, description, annotations = {}, runsCode } = definition;
   if (!TOOL_NAME.test(name)) {
     throw new Error(
@@ -28,33 +27,27 @@ export function extensionTool(definition: IWebMCPRegistry.ITool): ITool {
     consequentialHint = true,
     untrustedContentHint = true
   } = annotations;
+  const declared = schemaArguments(definition.inputSchema);
   return {
     name,
     title: title ?? name,
     description,
-    arguments: schemaArguments(definition.inputSchema),
+    arguments: declared,
     effect: readOnlyHint
       ? 'read'
       : consequentialHint
         ? 'consequential'
         : 'change',
     trusted: !untrustedContentHint,
-    runs: runsCode ? 'code' : undefined,
-    opensDialogs: true,
-    async handler(args, call, { restrictions }) {
-      await restrictions.checkOpenTexts();
-      // It knows nothing of the owner's fences; one that only reads can cross the others.
-      if (!readOnlyHint || restrictions.anyOpen) {
-        assertUnfenced(call.policy, restrictions.anyOpen, name);
-      }
-      await restrictions.assertNoneNamed(args);
-      const reportProgress = (message: string): void => {
-        call.progress = () => ({ message });
-      };
+    prepare: input => ({
+      type: 'extension',
+      args: declared.parse(input),
+      readOnly: !!readOnlyHint,
+      runsCode: !!runsCode
+    }),
+    async run(args, call) {
       try {
-        return fieldsOf(
-          await definition.execute(args, { agent: call.agent, reportProgress })
-        );
+        return fieldsOf(await definition.execute(args, call));
       } catch (error) {
         const { code } = (error ?? {}) as { code?: ErrorCode };
         const known = code && ERROR_CODES.includes(code);

@@ -8,18 +8,48 @@ import type { IWebMCPRegistry } from '../../../tokens';
 import { TOOLS } from '../../../engine/tools';
 import type { IToolListing } from '../../../engine/tools/listing';
 import { listingOf } from '../../../engine/tools/listing';
-import type { ITool } from '../../../engine/tools/tool';
+import type { Fields } from '../../../engine/core/errors';
+import { ToolError } from '../../../engine/core/errors';
+import type { EngineEvent } from '../../../engine/ports/engine';
+import type { IWindowTools, WindowCall } from '../../../engine/ports/window';
+import type { CallDialogs } from '../dialogs/dialogs';
 import { extensionTool } from './extensionTool';
+import type { IPageTool } from './pageTool';
 
 /** The tools of this page: built in, made by the settings, and added by extensions. */
-export class ToolRegistry implements IWebMCPRegistry {
+export class ToolRegistry implements IWebMCPRegistry, IWindowTools {
+  constructor(
+    private _dialogs: CallDialogs,
+    private _notify: (event: EngineEvent) => void
+  ) {}
+
   get changed(): ISignal<this, void> {
     return this._changed;
   }
 
-  /** Also those that are not listed, so that their refusal can say why. */
-  get callable(): ITool[] {
-    return [...this._offered, ...TOOLS];
+  async names(): Promise<string[]> {
+    return this._offered.map(({ name }) => name);
+  }
+
+  async prepare(name: string, input: unknown): Promise<WindowCall | undefined> {
+    return this._named(name)?.prepare?.(input);
+  }
+
+  async run(
+    name: string,
+    args: Fields,
+    { id, agent }: { id: string; agent: string }
+  ): Promise<Fields> {
+    const run = this._named(name)?.run;
+    if (!run) {
+      throw new ToolError(
+        'NOT_FOUND',
+        `The tool ${name} has just been removed.`
+      );
+    }
+    const reportProgress = (message: string): void =>
+      this._notify({ type: 'progress', callId: id, message });
+    return this._dialogs.during(id, () => run(args, { agent, reportProgress }));
   }
 
   /** Empty until the settings have loaded, as they may turn tools off. */
@@ -33,14 +63,16 @@ export class ToolRegistry implements IWebMCPRegistry {
     return this._listed;
   }
 
-  configure(policy: IPolicy, fromSettings: ITool[]): void {
+  configure(policy: IPolicy, fromSettings: IPageTool[]): void {
     this._policy = policy;
     this._fromSettings = fromSettings;
     this._change();
   }
 
   addTool(definition: IWebMCPRegistry.ITool): IDisposable {
-    if (this.callable.some(({ name }) => name === definition.name)) {
+    if (
+      [...this._offered, ...TOOLS].some(({ name }) => name === definition.name)
+    ) {
       throw new Error(`There is already a tool "${definition.name}".`);
     }
     const tool = extensionTool(definition);
@@ -52,8 +84,12 @@ export class ToolRegistry implements IWebMCPRegistry {
     });
   }
 
+  private _named(name: string): IPageTool | undefined {
+    return this._offered.find(tool => tool.name === name);
+  }
+
   /** Of two tools with one name, the first is kept. */
-  private get _offered(): ITool[] {
+  private get _offered(): IPageTool[] {
     const all = [
       ...TOOLS.filter(tool => !tool.optional),
       ...this._added,
@@ -69,9 +105,9 @@ export class ToolRegistry implements IWebMCPRegistry {
     this._changed.emit();
   }
 
-  private _added = new Set<ITool>();
+  private _added = new Set<IPageTool>();
   private _changed = new Signal<this, void>(this);
-  private _fromSettings: ITool[] = [];
+  private _fromSettings: IPageTool[] = [];
   private _listed?: IToolListing[];
   private _policy?: IPolicy;
 }

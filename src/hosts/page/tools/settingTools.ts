@@ -1,14 +1,15 @@
 import type { CommandRegistry } from '@lumino/commands';
 
 import type { CommandBridge } from '../bridge/commandBridge';
-import type { Fields } from '../../../engine/core/errors';
 import { nameMatcher } from '../../../engine/core/globs';
 import { excerpt } from '../../../engine/core/text';
 import { commandOf, OWN_COMMANDS } from '../../../engine/guardrails/actions';
 import type { IPolicy } from '../../../engine/guardrails/policy';
+import { assertCommandAllowed } from '../../../engine/guardrails/commands';
+import { passes } from '../../../engine/guardrails/policy';
 import type { ToolEntry } from '../../../engine/guardrails/settings';
 import { toolOfCommand, TOOLS } from '../../../engine/tools';
-import type { ITool } from '../../../engine/tools/tool';
+import type { IPageTool } from './pageTool';
 import type { ToolRegistry } from './registry';
 import { schemaArguments } from './schemaArguments';
 
@@ -67,8 +68,11 @@ async function settingTools(
   policy: IPolicy,
   commands: CommandRegistry,
   bridge: CommandBridge
-): Promise<ITool[]> {
-  const allowed = bridge.allowed(policy).map(({ id }) => id);
+): Promise<IPageTool[]> {
+  const setting = { policy, actions: TOOLS, restricted: false };
+  const allowed = commands
+    .listCommands()
+    .filter(id => passes(() => assertCommandAllowed(setting, id)));
   const tools = policy.tools.flatMap(entry => {
     if (commands.hasCommand(entry.command)) {
       return [toolOf(entry.command, entry, bridge)];
@@ -91,7 +95,7 @@ async function toolOf(
   id: string,
   entry: ToolEntry,
   bridge: CommandBridge
-): Promise<ITool> {
+): Promise<IPageTool> {
   const own = toolOfCommand(id);
   if (
     own &&
@@ -107,7 +111,11 @@ async function toolOf(
     isFree(name)
   );
   const required = ((schema.required ?? []) as string[]).filter(isFree);
-  const withFixed = (args: Fields): Fields => ({ ...args, ...fixed });
+  const free = schemaArguments({
+    ...schema,
+    properties: Object.fromEntries(properties),
+    required
+  });
   const declared = annotations.readOnlyHint
     ? 'read'
     : annotations.consequentialHint === false
@@ -124,15 +132,13 @@ async function toolOf(
         caption ?? label ?? `Run the Jupyter command ${id}.`,
         LONGEST_DESCRIPTION
       ),
-    arguments: schemaArguments({
-      ...schema,
-      properties: Object.fromEntries(properties),
-      required
-    }),
+    arguments: free,
     effect: own?.effect ?? declared,
     trusted: !own && annotations.untrustedContentHint === false,
-    opensDialogs: true,
-    delegatesTo: args => ({ id, args: withFixed(args) }),
-    handler: (args, call) => bridge.execute(call, id, withFixed(args))
+    prepare: input => ({
+      type: 'command',
+      id,
+      args: { ...free.parse(input), ...fixed }
+    })
   };
 }

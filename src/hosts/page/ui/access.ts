@@ -52,7 +52,7 @@ export function commonLevel(holders: Holder[]): Access | undefined {
 
 /** Saves too, so that the level still holds once the notebook is closed. */
 export async function setLevel(
-  { activity, trans }: IUi,
+  { redraw, trans }: IUi,
   { context }: NotebookPanel,
   holders: Holder[],
   access: Access
@@ -64,7 +64,7 @@ export async function setLevel(
       holder.setMetadata(ACCESS_KEY, { access });
     }
   }
-  activity.announce();
+  redraw();
   try {
     await saves.run(context.path, () => context.save());
     // Answering Revert to a conflict counts as a save, and replaces the metadata.

@@ -10,7 +10,7 @@ export function addCommands(
   presence: Presence,
   palette: ICommandPalette | null
 ): void {
-  const { activity, app, tracker, trans } = ui;
+  const { activity, app, state, tracker, trans } = ui;
   const { commands } = app;
   const category = trans.__('Agent');
 
@@ -24,8 +24,8 @@ export function addCommands(
   });
   commands.addCommand(COMMANDS.pause, {
     label: trans.__('Pause Agents'),
-    isToggled: () => activity.paused,
-    execute: () => void (activity.paused = !activity.paused)
+    isToggled: () => state.paused,
+    execute: () => void (state.paused = !state.paused)
   });
   commands.addCommand(COMMANDS.showChange, {
     label: trans.__("Show Agent's Change to Cell"),

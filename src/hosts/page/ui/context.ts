@@ -3,11 +3,8 @@ import type { INotebookTracker } from '@jupyterlab/notebook';
 import type { TranslationBundle } from '@jupyterlab/translation';
 import type { ISignal } from '@lumino/signaling';
 
-import type { Activity } from '../../../engine/activity/activity';
-import type { UserInput } from '../userInput';
-import type { ToolRegistry } from '../tools/registry';
-import type { IPolicy } from '../../../engine/guardrails/policy';
-import type { IPage } from '../../../engine/tools/services';
+import type { ActivityState } from '../../../engine/activity/activityState';
+import type { IPage } from '../buildPage';
 
 /** The guardrails keep agents from every command with this prefix. */
 const OWNER = 'jupyter-webmcp-owner:';
@@ -24,15 +21,13 @@ export const COMMANDS = {
 export const PANEL_ID = 'jupyter-webmcp-panel';
 
 /** What every part of the user interface works with. */
-export interface IUi {
-  activity: Activity;
+export interface IUi extends IPage {
+  activity: ActivityState;
   app: JupyterFrontEnd;
-  /** `activity.changed`, at most a few times a second. */
+  /** Emitted when there may be something new to show, at most a few times a second. */
   changed: ISignal<unknown, void>;
-  page: IPage;
-  policy: () => IPolicy;
-  registry: ToolRegistry;
+  /** Has `changed` emitted soon. */
+  redraw: () => void;
   tracker: INotebookTracker;
   trans: TranslationBundle;
-  userInput: UserInput;
 }

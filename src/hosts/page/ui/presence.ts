@@ -1,6 +1,6 @@
 import type { NotebookPanel } from '@jupyterlab/notebook';
 
-import type { IMark } from '../../../engine/activity/notebookActivity';
+import type { IMark } from '../../../engine/activity/activityState';
 import { levelOf } from './access';
 import type { IUi } from './context';
 import type { Decorator } from './notebook/decorator';
@@ -37,15 +37,16 @@ export class Presence {
   private async _add(panel: NotebookPanel): Promise<void> {
     const { context } = panel;
     await context.ready;
-    const document = this._ui.page.open.all.find(d => d.context === context);
+    const document = this._ui.open.all.find(d => d.context === context);
     await document?.loaded;
-    if (!document || panel.isDisposed) {
+    const notebook = document?.notebook;
+    if (!notebook || panel.isDisposed) {
       return;
     }
     if (this._started) {
       const { Decorator } = await import('./notebook/decorator');
       if (!panel.isDisposed && !this._decorators.has(panel)) {
-        this._decorators.set(panel, new Decorator(this._ui, panel, document));
+        this._decorators.set(panel, new Decorator(this._ui, panel, notebook));
       }
     } else if (
       [context.model, ...context.model.cells].some(m => levelOf(m) !== 'write')

@@ -1,9 +1,8 @@
 import { PromiseDelegate } from '@lumino/coreutils';
 
-import type { Activity } from '../../../engine/activity/activity';
 import type { WebMCPStatus } from './status';
-import { DEFAULT_AGENT } from '../../../engine/calls/caller';
-import type { Dispatcher } from '../../../engine/calls/dispatcher';
+import type { EngineLink } from '../engineLink';
+import { PAGE_CALLER } from '../pageCaller';
 import type { ToolRegistry } from '../tools/registry';
 import { messageOf } from '../../../engine/core/errors';
 import type { IToolListing } from '../../../engine/tools/listing';
@@ -14,8 +13,8 @@ import { findModelContext } from './modelContext';
 export class Registration {
   constructor(
     private _registry: ToolRegistry,
-    private _dispatcher: Dispatcher,
-    private _activity: Activity
+    private _engine: EngineLink,
+    private _onStatus: (status: WebMCPStatus) => void
   ) {}
 
   start(): void {
@@ -23,8 +22,7 @@ export class Registration {
     let last = Promise.resolve();
     const update = (): void => {
       last = last.then(async () => {
-        this._activity.webmcp = await this._update(found);
-        this._activity.announce();
+        this._onStatus(await this._update(found));
       });
     };
     const configured = new PromiseDelegate<void>();
@@ -80,8 +78,9 @@ export class Registration {
       input: unknown,
       options?: { signal?: AbortSignal }
     ): Promise<unknown> => {
-      const caller = { agent: DEFAULT_AGENT, signal: options?.signal };
-      return (await this._dispatcher.call(tool.name, input, caller)).result;
+      return (
+        await this._engine.call(tool.name, input, PAGE_CALLER, options?.signal)
+      ).result;
     };
     await context.registerTool(
       { ...tool, execute },

@@ -1,7 +1,7 @@
 import { Dialog } from '@jupyterlab/apputils';
 import React from 'react';
 
-import type { IMark } from '../../../../engine/activity/notebookActivity';
+import type { IMark } from '../../../../engine/activity/activityState';
 import type { IUi } from '../context';
 import { showOwnerDialog } from '../dialog';
 import { Changes } from './changeView';

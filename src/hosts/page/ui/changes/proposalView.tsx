@@ -1,7 +1,10 @@
 import type { TranslationBundle } from '@jupyterlab/translation';
 import React, { useState } from 'react';
 
-import type { IProposal } from '../../../../engine/activity/proposals';
+import type { IProposal } from '../../../../engine/activity/activityState';
+import type { IChange } from '../../../../engine/activity/change';
+import { sourceOf } from '../../../../engine/activity/change';
+import type { ProposalAnswer } from '../../../../engine/ports/engine';
 import { LIMITS } from '../../../../engine/core/limits';
 import type { IUi } from '../context';
 import { Action } from '../controls';
@@ -20,29 +23,20 @@ interface IProps {
 /** One proposal with its answers, the same at its cell and in the panel. */
 export function ProposalView(props: IProps): JSX.Element {
   const { ui, proposal, onAnswer, children } = props;
-  const { trans } = ui;
+  const { engine, trans } = ui;
   const { agent, changes, id, stale } = proposal;
   const typing = proposal.kind === 'typing';
-  const [comparing, setComparing] = useState(false);
   const [reason, setReason] = useState('');
-  const accept = (): void => {
+  const answer = (answer: ProposalAnswer): void => {
     onAnswer();
-    proposal.accept();
+    // If the engine has gone, so has the proposal, which this page is about to learn.
+    engine.owner.answerProposal(id, answer).catch(() => undefined);
   };
-  const decline = (): void => {
-    onAnswer();
-    proposal.decline(reason);
-  };
-  const title = stale
-    ? trans.__('The edit by %1 no longer fits, as the notebook changed.', agent)
-    : typing
-      ? trans.__('%1 wants to change the cell you are typing in.', agent)
-      : trans._n(
-          '%2 proposes a change.',
-          '%2 proposes %1 changes.',
-          changes.length,
-          agent
-        );
+  const decline = (): void => answer({ type: 'decline', reason });
+  // "Mine or theirs" is the whole story only if that cell's text is all that changes.
+  const onlyText = typing && changes.length === 1 && onlyRewrites(changes[0]);
+  const [comparing, setComparing] = useState(!onlyText);
+  const title = titleOf(proposal, trans);
   const answers = (
     <div className="jp-WebMCP-answers">
       {typing ? (
@@ -67,8 +61,10 @@ export function ProposalView(props: IProps): JSX.Element {
       <Action run={decline}>
         {typing ? trans.__('Keep mine') : trans.__('Decline')}
       </Action>
-      {/* Accepting checks again, which refuses a stale edit and tells the agent why. */}
-      <Action primary={!stale} run={accept}>
+      <Action
+        primary={!stale}
+        run={() => answer({ type: stale ? 'askAgain' : 'accept' })}
+      >
         {acceptLabel(proposal, trans)}
       </Action>
     </div>
@@ -92,6 +88,54 @@ export function ProposalView(props: IProps): JSX.Element {
       {!typing && answers}
     </div>
   );
+}
+
+function onlyRewrites({ before, after }: IChange): boolean {
+  return (
+    before?.index === after?.index &&
+    before?.cell.cell_type === after?.cell.cell_type &&
+    !!before &&
+    !!after &&
+    sourceOf(before.cell) !== sourceOf(after.cell)
+  );
+}
+
+function titleOf(
+  { agent, anchorId, changes, kind, stale }: IProposal,
+  trans: TranslationBundle
+): string {
+  const count = changes.length;
+  if (stale) {
+    return trans.__(
+      'The edit by %1 no longer fits, as the notebook changed.',
+      agent
+    );
+  }
+  if (kind === 'review') {
+    return trans._n(
+      '%2 proposes a change.',
+      '%2 proposes %1 changes.',
+      count,
+      agent
+    );
+  }
+  const deletes = !changes.findLast(({ id }) => id === anchorId)?.after;
+  if (count > 1) {
+    return deletes
+      ? trans.__(
+          '%1 proposes %2 changes, and one deletes the cell you are typing in.',
+          agent,
+          count
+        )
+      : trans.__(
+          '%1 proposes %2 changes, one to the cell you are typing in.',
+          agent,
+          count
+        );
+  }
+  return deletes
+    ? trans.__('%1 wants to delete the cell you are typing in.', agent)
+    : trans.__('%1 wants to change the cell you are typing in.', agent);
 }
 
 function acceptLabel(

@@ -19,7 +19,7 @@ export function remindOfProposals(ui: IUi): void {
     }
   };
   const check = (): void => {
-    const newest = activity.proposals.open.at(-1);
+    const newest = activity.proposals.at(-1);
     const views = document.querySelectorAll('.jp-WebMCP-proposal');
     if (!newest || [...views].some(isOnScreen)) {
       dismiss();
@@ -36,7 +36,7 @@ export function remindOfProposals(ui: IUi): void {
   };
   const checkSoon = batched(check, SETTLE_MS);
   const follow = (): void => {
-    if (activity.proposals.open.length) {
+    if (activity.proposals.length) {
       checkSoon();
     } else {
       dismiss();

@@ -1,6 +1,6 @@
 import { Dialog, Notification } from '@jupyterlab/apputils';
 
-import type { ILogEntry } from '../../../../engine/activity/activity';
+import type { ILogEntry } from '../../../../engine/activity/activityState';
 import { messageOf } from '../../../../engine/core/errors';
 import type { IUi } from '../context';
 import { showOwnerDialog } from '../dialog';
@@ -9,18 +9,28 @@ const STAYS = { autoClose: false } as const;
 
 /** Takes back what these calls changed, and says so if anything stays. */
 export async function undo(
-  { page, trans }: IUi,
+  { engine, trans }: IUi,
   path: string,
   entries: readonly ILogEntry[]
 ): Promise<void> {
   try {
-    const kept = await page.editor.undo(path, entries);
+    const kept = await engine.owner.undo(
+      path,
+      entries.map(({ id }) => id)
+    );
     if (kept.length) {
       Notification.warning(
         trans._n(
-          '%1 cell was left as it is, because it has changed since or is running.',
-          '%1 cells were left as they are, because they have changed since or are running.',
-          kept.length
+          '%1 cell was left as it is, because it has changed since or is running: %2.',
+          '%1 cells were left as they are, because they have changed since or are running: %2.',
+          kept.length,
+          [...new Set(kept)]
+            .map(index =>
+              index < 0
+                ? trans.__('a deleted cell')
+                : trans.__('cell %1', index + 1)
+            )
+            .join(', ')
         ),
         STAYS
       );

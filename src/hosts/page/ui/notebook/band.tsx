@@ -3,7 +3,6 @@ import { closeIcon, ReactWidget } from '@jupyterlab/ui-components';
 import type { Widget } from '@lumino/widgets';
 import React from 'react';
 
-import type { NotebookActivity } from '../../../../engine/activity/notebookActivity';
 import { undoAll } from '../changes/undo';
 import type { IUi } from '../context';
 import { COMMANDS } from '../context';
@@ -18,9 +17,10 @@ export class Band {
   ) {}
 
   /** Returns false if it has to wait, as it would move what the user is typing. */
-  draw(state: NotebookActivity, typing: boolean): boolean {
-    const names = [...state.changedBy].join(', ');
-    const wanted = state.changedBy.size > 0;
+  draw(typing: boolean): boolean {
+    const { changedBy } = this._ui.activity.notebook(this._panel.context.path);
+    const names = changedBy.join(', ');
+    const wanted = changedBy.length > 0;
     if (names === this._names && wanted === !!this._widget) {
       return true;
     }
@@ -31,15 +31,15 @@ export class Band {
     this._widget?.dispose();
     this._widget = undefined;
     if (wanted) {
-      this._widget = ReactWidget.create(this._render(state, names));
+      this._widget = ReactWidget.create(this._render(names));
       this._widget.addClass('jp-WebMCP-band');
       this._panel.contentHeader.addWidget(this._widget);
     }
     return true;
   }
 
-  private _render(state: NotebookActivity, names: string): JSX.Element {
-    const { app, trans } = this._ui;
+  private _render(names: string): JSX.Element {
+    const { app, engine, trans } = this._ui;
     const panel = this._panel;
     return (
       <>
@@ -57,7 +57,7 @@ export class Band {
           icon={closeIcon}
           label={trans.__('Dismiss')}
           run={() => {
-            state.dismissBand();
+            void engine.owner.dismissBand(panel.context.path);
             panel.activate();
           }}
         />

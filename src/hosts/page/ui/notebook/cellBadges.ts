@@ -1,9 +1,9 @@
 import type { Cell } from '@jupyterlab/cells';
 
 import type {
-  ICellRun,
+  ICellActivity,
   IMark
-} from '../../../../engine/activity/notebookActivity';
+} from '../../../../engine/activity/activityState';
 import type { Access } from '../../../../engine/guardrails/access';
 import { describeMark, showMark } from '../changes/markDialog';
 import type { IUi } from '../context';
@@ -12,9 +12,7 @@ import { agentIcon } from '../icons';
 import { setText } from '../redraw';
 import { AccessSign } from './accessSign';
 
-interface ICellState {
-  mark?: IMark;
-  run?: ICellRun;
+interface ICellState extends ICellActivity {
   level: Access;
 }
 
@@ -46,7 +44,7 @@ export class CellBadges {
     );
   }
 
-  draw({ mark, run, level }: ICellState): void {
+  draw({ mark, running: run, level }: ICellState): void {
     const { trans } = this._ui;
     this._mark = mark;
     this._button.hidden = !mark;

@@ -4,12 +4,13 @@ import type { NotebookPanel } from '@jupyterlab/notebook';
 import '../../../../../style/notebook.css';
 import { sourceOf } from '../../../../engine/activity/change';
 import type {
+  ActivityUpdate,
   IMark,
-  NotebookActivity
-} from '../../../../engine/activity/notebookActivity';
+  ICellActivity
+} from '../../../../engine/activity/activityState';
 import { plainLines } from '../../../../engine/core/lineEnds';
 import { hashText } from '../../../../engine/core/text';
-import type { OpenDocument } from '../../documents/openDocument';
+import type { OpenNotebook } from '../../documents/openNotebook';
 import { levelOf } from '../access';
 import type { IUi } from '../context';
 import { batched } from '../redraw';
@@ -26,9 +27,9 @@ export class Decorator {
   constructor(
     private _ui: IUi,
     private _panel: NotebookPanel,
-    private _document: OpenDocument
+    private _notebook: OpenNotebook
   ) {
-    const { activity, changed } = _ui;
+    const { activity, changed, engine, redraw } = _ui;
     const { context } = _panel;
     this._band = new Band(_ui, _panel);
     this._cards = new ProposalCards(_ui, _panel);
@@ -40,21 +41,23 @@ export class Decorator {
     );
     const showLevel = (): void => {
       sign.level = levelOf(context.model);
-      activity.announce();
+      redraw();
     };
-    const replan = batched(
-      () => void activity.proposals.replan(context.path),
-      REPLAN_MS
-    );
+    const replan = batched(() => {
+      if (activity.proposals.some(({ path }) => path === context.path)) {
+        engine.notify({ type: 'changed', path: context.path });
+      }
+    }, REPLAN_MS);
 
     // With the panel as their context, these connections end when it closes.
     changed.connect(() => this._draw(), _panel);
     context.model.metadataChanged.connect(showLevel, _panel);
     context.model.contentChanged.connect(replan, _panel);
-    context.model.cells.changed.connect(() => {
+    _notebook.idsChanged.connect(() => {
       this._listChanged = true;
-      activity.announce();
+      redraw();
     }, _panel);
+    activity.changed.connect((_, update) => this._note(update), _panel);
     showLevel();
     replan();
     this._draw();
@@ -62,7 +65,7 @@ export class Decorator {
 
   get activeMark(): IMark | undefined {
     const cell = this._panel.content.activeCell;
-    return this._state?.marks.get((cell && this._ids.get(cell)) ?? '');
+    return this._activityOf((cell && this._ids.get(cell)) ?? '').mark;
   }
 
   private _draw(): void {
@@ -72,17 +75,16 @@ export class Decorator {
     if (this._listChanged) {
       this._listCells();
     }
-    const state = this._follow();
     const outdated = [...this._outdated];
     this._outdated.clear();
-    outdated.forEach(id => this._drawCell(id, state));
+    outdated.forEach(id => this._drawCell(id));
 
     // What takes up room above the user's cursor waits until they stop typing.
     const typing = this._panel.node.contains(
       this._ui.userInput.typingIn ?? null
     );
     const drawn = [
-      this._band.draw(state, typing),
+      this._band.draw(typing),
       this._cards.draw(this._cells, typing)
     ];
     if (drawn.includes(false) || this._outdated.size) {
@@ -90,59 +92,66 @@ export class Decorator {
     }
   }
 
-  private _drawCell(id: string, state: NotebookActivity): void {
+  private _drawCell(id: string): void {
     const cell = this._cells.get(id);
     if (!cell) {
       return;
     }
-    if (isOvertaken(state, id, cell)) {
-      state.clearMark(id);
+    const state = this._activityOf(id);
+    const mark = isOvertaken(state, cell) ? undefined : state.mark;
+    const { running } = state;
+    if (state.mark && !mark) {
+      this._ui.engine.owner
+        .clearMark(this._panel.context.path, id)
+        .catch(() => undefined);
     }
-    const mark = state.marks.get(id);
-    const run = state.runsOf(id).find(each => each.agent && each.startedAt);
     const level = levelOf(cell.model);
-    if (mark || run || level !== 'write' || this._badges.has(cell)) {
+    if (mark || running || level !== 'write' || this._badges.has(cell)) {
       const badges = this._badges.get(cell) ?? new CellBadges(this._ui, cell);
       this._badges.set(cell, badges);
-      badges.draw({ mark, run, level });
+      badges.draw({ mark, running, level });
     }
-    if (run) {
+    if (running) {
       this._outdated.add(id);
     }
   }
 
-  /** The activity under the notebook's path, which a rename can change. */
-  private _follow(): NotebookActivity {
-    const state = this._ui.activity.notebook(this._panel.context.path);
-    if (state !== this._state) {
-      this._state = state;
-      state.cellChanged.connect((_, id) => this._outdated.add(id), this._panel);
+  private _activityOf(id: string): ICellActivity {
+    return this._ui.activity.cell(this._panel.context.path, id);
+  }
+
+  private _note(update: ActivityUpdate): void {
+    if (update.type === 'setCell' && update.path === this._panel.context.path) {
+      this._outdated.add(update.id);
+    } else if (['reset', 'rename', 'abandon'].includes(update.type)) {
       this._cells.forEach((_, id) => this._outdated.add(id));
     }
-    return state;
   }
 
   private _listCells(): void {
-    const { cells } = this._ui.page.notebooks.of(this._document);
+    const { cells } = this._notebook;
     this._listChanged = false;
     this._cells.clear();
     this._panel.content.widgets.forEach((cell, index) => {
       const { id } = cells[index];
       this._cells.set(id, cell);
       if (!this._ids.has(cell)) {
-        this._watch(id, cell);
+        this._watch(cell);
+      }
+      if (this._ids.get(cell) !== id) {
+        this._ids.set(cell, id);
+        this._outdated.add(id);
       }
     });
   }
 
-  private _watch(id: string, cell: Cell): void {
-    this._ids.set(cell, id);
-    this._outdated.add(id);
+  private _watch(cell: Cell): void {
     cell.model.sharedModel.changed.connect((_, change) => {
-      const marked = change.sourceChange && this._state?.marks.has(id);
+      const id = this._ids.get(cell)!;
+      const marked = change.sourceChange && this._activityOf(id).mark;
       if (marked || change.metadataChange) {
         this._outdated.add(id);
-        this._ui.activity.announce();
+        this._ui.redraw();
       }
     }, cell);
   }
@@ -155,18 +164,16 @@ export class Decorator {
   private _listChanged = true;
   /** The ids of the cells to draw next time. */
   private _outdated = new Set<string>();
-  private _state?: NotebookActivity;
   private _tick = batched(() => this._draw(), TICK_MS);
 }
 
 /** Whether a marked cell's text is no longer what the agent wrote or ran. */
-function isOvertaken(state: NotebookActivity, id: string, cell: Cell): boolean {
-  const mark = state.marks.get(id);
+function isOvertaken({ mark, ranHash }: ICellActivity, cell: Cell): boolean {
   if (!mark) {
     return false;
   }
   const source = plainLines(cell.model.sharedModel.getSource());
   return mark.edit?.after
     ? source !== sourceOf(mark.edit.after.cell)
-    : hashText(source) !== state.ranHashes.get(id);
+    : hashText(source) !== ranHash;
 }

@@ -4,7 +4,7 @@ import { ReactWidget } from '@jupyterlab/ui-components';
 import type { PanelLayout } from '@lumino/widgets';
 import React from 'react';
 
-import type { IProposal } from '../../../../engine/activity/proposals';
+import type { IProposal } from '../../../../engine/activity/activityState';
 import { ProposalView } from '../changes/proposalView';
 import type { IUi } from '../context';
 import { COMMANDS } from '../context';
@@ -21,7 +21,9 @@ export class ProposalCards {
   draw(cells: ReadonlyMap<string, Cell>, typing: boolean): boolean {
     const { content, context } = this._panel;
     const wanted = new Map<Cell, IProposal[]>();
-    for (const proposal of this._ui.activity.proposals.at(context.path)) {
+    for (const proposal of this._ui.activity.proposals.filter(
+      ({ path }) => path === context.path
+    )) {
       const { anchorId } = proposal;
       const cell = anchorId ? cells.get(anchorId) : content.widgets[0];
       if (cell) {

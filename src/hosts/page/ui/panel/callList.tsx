@@ -2,7 +2,7 @@ import type { TranslationBundle } from '@jupyterlab/translation';
 import { undoIcon } from '@jupyterlab/ui-components';
 import React from 'react';
 
-import type { ILogEntry } from '../../../../engine/activity/activity';
+import type { ILogEntry } from '../../../../engine/activity/activityState';
 import { undo, undoAll } from '../changes/undo';
 import type { IUi } from '../context';
 import { Action, IconAction } from '../controls';
@@ -21,11 +21,13 @@ export function CallList({ ui, keepFocus }: IProps): JSX.Element {
   if (log.length === 0) {
     return (
       <p className="jp-WebMCP-empty">
-        {trans.__('No agent has called a tool in this page yet.')}
+        {trans.__('No agent has called a tool yet.')}
       </p>
     );
   }
-  const changed = new Set(log.flatMap(e => (e.changes && e.path) || []));
+  const changed = new Set(
+    log.flatMap(e => (e.changes?.length && e.path) || [])
+  );
   return (
     <>
       {[...changed].map(path => (
@@ -43,7 +45,6 @@ export function CallList({ ui, keepFocus }: IProps): JSX.Element {
         {log.toReversed().map(entry => (
           <CallRow
             key={entry.id}
-            {...entry}
             ui={ui}
             entry={entry}
             keepFocus={keepFocus}
@@ -55,12 +56,11 @@ export function CallList({ ui, keepFocus }: IProps): JSX.Element {
   );
 }
 
-/** An entry changes in place, so its fields are props too: they tell `memo` when to redraw. */
 const CallRow = React.memo(function CallRow(
-  props: IProps & ILogEntry & { entry: ILogEntry; duration: string }
+  props: IProps & { entry: ILogEntry; duration: string }
 ): JSX.Element {
   const { ui, entry, keepFocus, duration } = props;
-  const { tool, agent, path, cellId, detail, outcome, changes } = props;
+  const { tool, agent, path, cellId, detail, outcome, changes } = entry;
   const { trans } = ui;
   const state = !outcome
     ? 'pending'
@@ -81,7 +81,7 @@ const CallRow = React.memo(function CallRow(
         {path && !tool.startsWith('list_') && (
           <PathLink ui={ui} path={path} cellId={cellId} />
         )}
-        {path && changes && (
+        {path && !!changes?.length && (
           <IconAction
             icon={undoIcon}
             label={trans.__('Undo this change')}

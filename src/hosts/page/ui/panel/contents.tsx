@@ -33,8 +33,8 @@ export class Contents extends ReactWidget {
 
   protected render(): JSX.Element {
     const ui = this._ui;
-    const { activity, app, trans } = ui;
-    const proposals = activity.proposals.open;
+    const { activity, app, engine, state, trans } = ui;
+    const proposals = activity.proposals;
     const keepFocus = this._keepFocus;
     if (activity.log.some(entry => !entry.outcome)) {
       this._tick();
@@ -46,7 +46,7 @@ export class Contents extends ReactWidget {
           <button
             className="jp-switch"
             role="switch"
-            aria-checked={activity.paused}
+            aria-checked={state.paused}
             title={trans.__('Refuse every call, in every tab')}
             onClick={() => void app.commands.execute(COMMANDS.pause)}
           >
@@ -54,9 +54,11 @@ export class Contents extends ReactWidget {
             <span className="jp-switch-track" />
           </button>
         </div>
-        {activity.paused && (
+        {state.paused && (
           <p className="jp-WebMCP-paused" role="status">
-            {trans.__('Every new call is refused. Runs under way go on.')}
+            {trans.__(
+              'Every new call is refused, and queued cells wait. A running cell goes on.'
+            )}
           </p>
         )}
         <Section title={trans.__('Access')}>
@@ -70,7 +72,9 @@ export class Contents extends ReactWidget {
                 <Action
                   run={() => {
                     keepFocus();
-                    proposals.forEach(proposal => proposal.decline());
+                    for (const { id } of proposals) {
+                      void engine.owner.answerProposal(id, { type: 'decline' });
+                    }
                   }}
                 >
                   {trans.__('Decline all')}

@@ -3,6 +3,7 @@ import { PathExt } from '@jupyterlab/coreutils';
 import React from 'react';
 
 import { hasCode, messageOf } from '../../../../engine/core/errors';
+import { tabId } from '../../tabs/tabId';
 import type { IUi } from '../context';
 import { Action } from '../controls';
 
@@ -40,23 +41,12 @@ export function PathLink(props: IProps): JSX.Element {
 }
 
 async function jump({ ui, path, cellId }: IProps): Promise<void> {
-  const { claims, notebooks, open, opener, storage } = ui.page;
-  if (await claims.holderOf(path)) {
+  const outcome = await ui.engine.owner.show(tabId, path, cellId);
+  if (outcome === 'otherWindow') {
     tell(ui.trans.__('%1 is open in another browser tab.', path));
-    return;
-  }
-  let cellIndex: number | undefined;
-  if (cellId) {
-    const { cells, ids } = await notebooks.readAsOwner(path);
-    const id = ids.resolve(cellId);
-    cellIndex = cells.findIndex(cell => cell.id === id);
-  } else if (open.at(path).length === 0) {
-    await storage.statDocument(path);
-  }
-  if (cellIndex === -1) {
+  } else if (outcome === 'noSuchCell') {
     tell(ui.trans.__('That cell is not in %1.', path));
   }
-  await opener.open({ path, cellIndex, kernel: 'start', byUser: true });
 }
 
 function tell(message: string): string {

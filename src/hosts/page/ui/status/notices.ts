@@ -11,8 +11,8 @@ export interface INotice {
 
 /** The first notice says whether agents can use the tools. */
 export function noticesOf(ui: IUi): INotice[] {
-  const { activity, policy, trans } = ui;
-  const { fault } = policy();
+  const { state, trans } = ui;
+  const { fault } = state.policy;
   const notices: INotice[] = [];
   if (fault) {
     notices.push({
@@ -24,7 +24,7 @@ export function noticesOf(ui: IUi): INotice[] {
       )
     });
   }
-  if (activity.paused) {
+  if (state.paused) {
     notices.push({
       level: 'warning',
       summary: trans.__('paused'),
@@ -37,7 +37,7 @@ export function noticesOf(ui: IUi): INotice[] {
 }
 
 export function connectionNotice({
-  activity: { connectedAgents: names },
+  waysIn: { connectedAgents: names },
   trans
 }: IUi): INotice | undefined {
   return names.length === 0
@@ -52,8 +52,8 @@ export function connectionNotice({
       };
 }
 
-function registration({ activity, registry, trans }: IUi): INotice {
-  const status = activity.webmcp;
+function registration({ registry, trans, waysIn }: IUi): INotice {
+  const status = waysIn.webmcp;
   const tools = trans._n('%1 tool', '%1 tools', registry.listed().length);
   switch (status.state) {
     case 'starting':

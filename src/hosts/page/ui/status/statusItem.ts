@@ -30,7 +30,7 @@ export class StatusItem extends Widget {
       .map(({ text }) => text.replaceAll('`', ''))
       .join('\n\n');
 
-    const count = activity.proposals.open.length;
+    const count = activity.proposals.length;
     this._waiting.hidden = count === 0;
     setText(
       this._waiting,

@@ -1,0 +1,222 @@
+import type * as nbformat from '@jupyterlab/nbformat';
+
+import { delay, unlessAborted } from '../core/async';
+import { hasCode, toFailure, ToolError } from '../core/errors';
+import type {
+  ICode,
+  IExecuted,
+  IKernelProgress,
+  RunEvent
+} from '../ports/kernels';
+import { kernelError } from './kernelErrors';
+import type { IRequest, IRequestChange } from './requests';
+import { sendCode } from './sendCode';
+import type { ISent, Outcome } from './sent';
+import type { WatchedKernel } from './watchedKernel';
+
+/** A restart or shutdown begins with an interrupt; its own cue follows. */
+const RESTART_CUE_MS = 400;
+
+/** A run's use of a kernel, kept where the kernel's connection is. */
+export class KernelRun {
+  constructor(
+    private _id: string,
+    private _kernel: WatchedKernel,
+    private _notify: (event: RunEvent) => void
+  ) {
+    this._failures = _kernel.requests.failures;
+    this._life = _kernel.health.life;
+    _kernel.users++;
+    _kernel.requests.changed.connect(this._onRequest);
+  }
+
+  async begin(): Promise<void> {
+    const { health } = this._kernel;
+    // A run that arrives while the kernel restarts waits for the new one.
+    await health.watch(this._kernel.ready());
+    this._life = health.life;
+  }
+
+  /** Code in the kernel's own queue could no longer be changed or held back. */
+  async whenFree(cellId?: string): Promise<void> {
+    const { health, requests, showsCells } = this._kernel;
+    const earlier = new Set(requests.open);
+    if (cellId && showsCells) {
+      assertNotPrompting(requests.open);
+    }
+    while (requests.open.length) {
+      const changed = new Promise<void>(resolve => (this._wake = resolve));
+      await health.watch(unlessAborted(changed, this._life));
+      const isRerun = (request: IRequest): boolean =>
+        request.cellId === cellId && !request.runId && !earlier.has(request);
+      if (cellId && requests.open.some(isRerun)) {
+        throw new ToolError(
+          'ABORTED',
+          'The user ran the cell while it was queued, so it was not run again.'
+        );
+      }
+    }
+    this._assertMayGoOn(cellId);
+  }
+
+  async execute(code: ICode): Promise<IExecuted | undefined> {
+    const kernel = this._kernel;
+    this._assertMayGoOn(code.cellId);
+    const [sent, request] = kernel.requests.sendFor(this._id, () =>
+      this._send(code)
+    );
+    if (!sent) {
+      return undefined;
+    }
+    this._interrupts ??= kernel.interrupts;
+    this._current = sent;
+    const { ran, outcome, error } = await kernel.health.watch(
+      this._settle(sent, code, request)
+    );
+    this._current = undefined;
+    const outputs = ran ? sent.outputs() : [];
+    if (!ran) {
+      sent.skipped?.();
+    } else if (code.cellId && outputs.some(isDisplay)) {
+      this._withDisplays.set(code.cellId, sent);
+    }
+    return {
+      ran,
+      failure: error && toFailure(error),
+      outputs,
+      executionCount: sent.executionCount ?? null,
+      payloads: outcome?.status === 'ok' ? outcome.payloads : undefined,
+      process: outcome && request ? kernel.process : undefined
+    };
+  }
+
+  progress(): IKernelProgress {
+    const { connection, requests } = this._kernel;
+    const [first] = requests.open;
+    return {
+      connected: connection.connectionStatus === 'connected',
+      current: first && { cellId: first.cellId, prompt: first.prompt },
+      outputs: this._current?.outputs()
+    };
+  }
+
+  end(): Record<string, nbformat.IOutput[]> {
+    this._kernel.users--;
+    this._kernel.requests.changed.disconnect(this._onRequest);
+    return Object.fromEntries(
+      [...this._withDisplays].map(([cellId, sent]) => [cellId, sent.outputs()])
+    );
+  }
+
+  private _send(code: ICode): ISent | undefined {
+    const kernel = this._kernel;
+    const { cellId } = code;
+    if (cellId && kernel.showsCells) {
+      assertNotPrompting(kernel.requests.open);
+      return kernel.sendShownCell(cellId, code.code);
+    }
+    return sendCode(kernel.connection, code, outputs =>
+      this._notify({
+        type: 'displayUpdated',
+        runId: this._id,
+        cellId: cellId!,
+        outputs
+      })
+    );
+  }
+
+  private async _settle(
+    sent: ISent,
+    { mayFail }: ICode,
+    request?: IRequest
+  ): Promise<{ ran: boolean; outcome?: Outcome; error?: ToolError }> {
+    const life = this._life;
+    try {
+      const outcome = await unlessAborted(sent.outcome, life);
+      if (outcome.status !== 'error') {
+        const ran = outcome.status === 'ok';
+        return { ran, outcome, error: ran ? undefined : dropped() };
+      }
+      const interrupted = outcome.errorName.includes('KeyboardInterrupt');
+      if (interrupted && !this._kernel.takeInterrupt()) {
+        await unlessAborted(delay(RESTART_CUE_MS), life);
+      }
+      const error =
+        interrupted || !mayFail ? raised(outcome, interrupted) : undefined;
+      return { ran: true, outcome, error };
+    } catch (cause) {
+      const error = kernelError(life.aborted ? life.reason : cause, 'used');
+      // Once the server is back, an open notebook still gets the outputs.
+      if (!hasCode(error, 'SERVER_ERROR')) {
+        sent.cancel();
+      }
+      return { ran: request?.executed ?? false, error };
+    }
+  }
+
+  /** A failure or an interrupt drops queued cells, as the kernel would. Loose code goes on. */
+  private _assertMayGoOn(cellId?: string): void {
+    const { interrupts, requests } = this._kernel;
+    this._life.throwIfAborted();
+    if (cellId && requests.failures !== this._failures) {
+      throw dropped();
+    }
+    // A kernel ignores an interrupt that comes between two cells.
+    if (cellId && interrupts !== (this._interrupts ?? interrupts)) {
+      throw new ToolError(
+        'ABORTED',
+        'The kernel was interrupted, so the remaining cells did not run.'
+      );
+    }
+  }
+
+  private _onRequest = (
+    _: unknown,
+    { type, request }: IRequestChange
+  ): void => {
+    if (type === 'prompted' && this._kernel.showsCells && request.cellId) {
+      this._notify({ type, runId: this._id });
+    } else if (type === 'began' && request.runId === this._id) {
+      this._notify({ type, runId: this._id, cellId: request.cellId });
+    }
+    this._wake();
+  };
+
+  private _current?: ISent;
+  private _failures: number;
+  private _interrupts?: number;
+  private _life: AbortSignal;
+  private _wake = (): void => undefined;
+  private _withDisplays = new Map<string, ISent>();
+}
+
+function isDisplay({ output_type }: nbformat.IOutput): boolean {
+  return output_type === 'display_data';
+}
+
+/** JupyterLab's executor would open a dialog for this. */
+function assertNotPrompting(open: IRequest[]): void {
+  if (open.some(request => request.prompt !== undefined)) {
+    throw new ToolError(
+      'KERNEL_UNAVAILABLE',
+      'The kernel is waiting for the user to answer input() in a cell. Ask them to, or call interrupt_kernel.'
+    );
+  }
+}
+
+function raised(
+  { errorName, errorValue }: Outcome & { status: 'error' },
+  interrupted: boolean
+): ToolError {
+  const message = interrupted
+    ? 'The run was interrupted. The kernel and its variables are intact.'
+    : 'The code raised an error; its output has the traceback.';
+  return new ToolError('EXECUTION_ERROR', message, { errorName, errorValue });
+}
+
+function dropped(): ToolError {
+  return new ToolError(
+    'ABORTED',
+    'The kernel dropped the run, because a cell queued before it failed or was interrupted. Check that cell, then run again.'
+  );
+}

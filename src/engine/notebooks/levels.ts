@@ -1,0 +1,65 @@
+import { digest } from '../core/text';
+import type { Access } from '../guardrails/access';
+import { ACCESS_KEY, accessIn, stricter } from '../guardrails/access';
+import type { ILevels } from '../ports/documents';
+import type { ICell } from './cell';
+
+/** The levels that hold for a notebook because some copy of it has them. */
+export interface IOtherLevels {
+  notebook: Access;
+  cells: ReadonlyMap<string, Access>;
+  anyCell: boolean;
+}
+
+export function levelsIn(
+  notebookLevel: unknown,
+  cells: readonly Pick<ICell, 'id' | 'source' | 'metadata'>[]
+): ILevels {
+  return {
+    notebook: accessIn(notebookLevel),
+    cells: cells.flatMap((cell, index) => {
+      const access = accessIn(cell.metadata(ACCESS_KEY));
+      return access === 'write'
+        ? []
+        : { id: cell.id, digest: digest(cell.source), index, access };
+    })
+  };
+}
+
+/**
+ * The strictest of several copies' levels, for the cells of one copy. `own` are
+ * that copy's earlier levels, whose ids can be trusted in any format.
+ */
+export function strictestLevels(
+  cells: readonly ICell[],
+  own: readonly ILevels[],
+  others: readonly ILevels[],
+  storesIds: boolean
+): IOtherLevels {
+  const levels = new Map<string, Access>();
+  const raise = (id: string | undefined, access: Access): void => {
+    if (id !== undefined) {
+      levels.set(id, stricter(levels.get(id) ?? 'write', access));
+    }
+  };
+  own.flatMap(each => each.cells).forEach(c => raise(c.id, c.access));
+  const restricted = others.flatMap(each => each.cells);
+  const ids = new Set(restricted.length ? cells.map(cell => cell.id) : []);
+  let digests: string[] | undefined;
+  for (const { id, digest: wanted, index, access } of restricted) {
+    if (id !== undefined && ids.has(id)) {
+      raise(id, access);
+      continue;
+    }
+    digests ??= cells.map(cell => digest(cell.source));
+    const alike = cells.filter((_, i) => digests![i] === wanted);
+    // With no id to go by, a cell whose text differs is known only by its place.
+    const guess = storesIds ? [] : cells.slice(index, index + 1);
+    (alike.length ? alike : guess).forEach(cell => raise(cell.id, access));
+  }
+  const notebook = [...own, ...others]
+    .map(each => each.notebook)
+    .reduce(stricter, 'write');
+  const anyCell = [...own, ...others].some(each => each.cells.length > 0);
+  return { notebook, cells: levels, anyCell };
+}

@@ -1,0 +1,127 @@
+import type * as nbformat from '@jupyterlab/nbformat';
+
+import type { Fields } from '../core/errors';
+import type { Access } from '../guardrails/access';
+
+/** The access levels in one copy of a notebook. */
+export interface ILevels {
+  notebook: Access;
+  /** Only the restricted ones. Another copy may know a cell by any of the three. */
+  cells: { id?: string; digest: string; index: number; access: Access }[];
+}
+
+/** A document whose model is in a window. */
+export interface IOpenDocument {
+  /** Lasts until it closes, also through a rename. */
+  id: string;
+  windowId: string;
+  path: string;
+  /** `notebook`, `text`, or the name of another kind of model. */
+  kind: string;
+  loading?: boolean;
+  /** It has work that is not saved. */
+  edited?: boolean;
+  /** With jupyter-collaboration every window's copy is live. */
+  shared?: boolean;
+  /** When the stored file that this copy came from was written. */
+  modified?: string;
+  /** As they are now, and as they were when it was last loaded or saved. */
+  levels?: ILevels[];
+}
+
+/** A cell without its outputs and attachments, which can be large. */
+export interface ICellText {
+  id: string;
+  /** The id in the model, where that is another. */
+  nativeId?: string;
+  type: string;
+  source: string;
+  metadata: Fields;
+  executionCount: number | null;
+}
+
+export interface IUserRun {
+  cellId: string;
+  kernelId: string;
+  /** Of the source that ran. */
+  hash: string;
+  /** Its start has not been told before. */
+  isNew: boolean;
+  status: string;
+}
+
+export type RunState = 'running' | 'queued';
+
+/** How an open notebook differs from an earlier version of it. */
+export interface INotebookDelta {
+  version: number;
+  /** An engine has given the cells their ids. */
+  named: boolean;
+  storesIds: boolean;
+  /** All ids, if cells have come, gone or moved. */
+  order?: string[];
+  cells: ICellText[];
+  metadata?: Fields;
+  /** The blank cell that JupyterLab shows in a notebook that has none. */
+  placeholderId?: string;
+  typingIn?: string;
+  /** The user's runs that the kernel has not finished. */
+  busy: Record<string, RunState>;
+  /** The user's runs since the last time of asking, oldest first. */
+  userRuns: IUserRun[];
+}
+
+/** What a run leaves in a cell. */
+export interface IExecution {
+  outputs: readonly nbformat.IOutput[];
+  executionCount: number | null;
+  trusted: boolean;
+}
+
+/** In a list, each index counts on the operations before it. */
+export type CellOperation = { id: string; index: number } & (
+  | { type: 'insert'; cell: nbformat.ICell }
+  | { type: 'delete' }
+  | {
+      type: 'update';
+      source: string;
+      tags?: string[];
+      clear?: { executionCount: number | null };
+    }
+  | { type: 'setOutputs'; execution: IExecution }
+);
+
+export interface INotebookUpdate {
+  /** The version that it was planned on. */
+  since: number;
+  operations: CellOperation[];
+  metadata?: Fields;
+}
+
+/**
+ * The open documents of a window, by id. Each method waits for its document to
+ * load, and those that can give `undefined` or `false` do so if it has closed.
+ */
+export interface IDocuments {
+  /** Version 0 is an empty notebook. */
+  readNotebook(id: string, since: number): Promise<INotebookDelta | undefined>;
+  /** Whole cells, by id. One that has gone is left out. */
+  readCells(
+    id: string,
+    cellIds: string[]
+  ): Promise<Record<string, nbformat.ICell> | undefined>;
+  nameCells(id: string, newIds: Record<string, string>): Promise<void>;
+  /** Has a shared document take in its file, which would later replace a change. */
+  prepareChange(id: string): Promise<void>;
+  /** One undo step. Does nothing, and gives false, if what it touches has changed. */
+  updateNotebook(id: string, update: INotebookUpdate): Promise<boolean>;
+  readText(id: string): Promise<string | undefined>;
+  /** Does nothing, and gives false, if the text is no longer `before`. */
+  writeText(id: string, before: string, after: string): Promise<boolean>;
+  /** Throws `CONFLICT` if a save would overwrite a newer file. */
+  assertSavable(id: string): Promise<void>;
+  /** A dialog that the save opens belongs to the call. */
+  save(id: string, callId?: string): Promise<void>;
+  /** Reloads a document that has no edits, if its file was written as it opened. */
+  catchUp(id: string): Promise<void>;
+}
