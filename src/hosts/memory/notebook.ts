@@ -1,0 +1,222 @@
+import type { ISharedCell, YCodeCell } from '@jupyter/ydoc';
+import { YNotebook } from '@jupyter/ydoc';
+import type * as nbformat from '@jupyterlab/nbformat';
+import { UUID } from '@lumino/coreutils';
+
+import { ToolError } from '../../engine/core/errors';
+import { idSnapshot } from '../../engine/documents/cellIds';
+import type { Access } from '../../engine/guardrails/access';
+import { ACCESS_KEY } from '../../engine/guardrails/access';
+import { sendCode } from '../../engine/kernels/sendCode';
+import type { ISent } from '../../engine/kernels/sent';
+import type {
+  IShownCells,
+  WatchedKernel
+} from '../../engine/kernels/watchedKernel';
+import { storesIds } from '../../engine/notebooks/storedNotebook';
+import type {
+  INotebookUpdate,
+  IOpenDocument
+} from '../../engine/ports/documents';
+import { assertFileWritable } from '../../engine/storage/files';
+import { TrackedNotebook } from '../model/trackedNotebook';
+import type { IDocumentPlace } from './document';
+import { MemoryDocument } from './document';
+
+/** A notebook that is open in a `MemoryWindow`, in the same shared model as in JupyterLab. */
+export class MemoryNotebook extends MemoryDocument implements IShownCells {
+  constructor(path: string, place: IDocumentPlace) {
+    super(path, place);
+    const shared = new YNotebook();
+    // It would keep a timer running.
+    shared.awareness.destroy();
+    shared.fromJSON(loaded(super.text));
+    this.model = new TrackedNotebook(shared);
+    shared.ydoc.on('update', () => (this.edited = true));
+    this.model.userRuns.changed.connect(() => this._announce());
+  }
+
+  readonly model: TrackedNotebook;
+  kernel?: WatchedKernel;
+  /** The id of the cell that the user is typing in. */
+  typingIn?: string;
+
+  override get text(): string {
+    const json = this.model.shared.toJSON();
+    const withoutId = (cell: nbformat.ICell): nbformat.ICell => ({
+      ...cell,
+      id: undefined
+    });
+    return JSON.stringify(
+      this.model.storesIds
+        ? json
+        : { ...json, cells: json.cells.map(withoutId) }
+    );
+  }
+
+  override set text(text: string) {
+    this.model.shared.fromJSON(loaded(text));
+    this.model.levels.noteSaved();
+  }
+
+  get sources(): string[] {
+    return this.model.cells.map(cell => cell.source);
+  }
+
+  cell(index: number): YCodeCell {
+    return this.model.cells[index].shared as YCodeCell;
+  }
+
+  /** The user types at the end of a cell, and stays there. */
+  type(index: number, text: string): void {
+    this.edit(index, this.cell(index).getSource() + text);
+    this.typingIn = this.model.cells[index].id;
+  }
+
+  /** The user rewrites a cell, and leaves it. */
+  edit(index: number, source: string): void {
+    this.cell(index).setSource(source);
+    this.typingIn = undefined;
+    this._announce();
+  }
+
+  insert(index: number, cell: string | Partial<nbformat.ICell>): void {
+    const json = typeof cell === 'string' ? { source: cell } : cell;
+    this.model.shared.insertCell(index, { cell_type: 'code', ...json });
+    this._announce();
+  }
+
+  /** Gives the cell as the clipboard would hold it. */
+  cut(index: number): Partial<nbformat.ICell> {
+    const json = this.cell(index).toJSON();
+    this.model.shared.deleteCell(index);
+    this._announce();
+    return { ...json, id: undefined };
+  }
+
+  /** With no `index`, of the notebook. Unlike the user's command, it does not save. */
+  setAccess(access: Access, index?: number): void {
+    const holder = index === undefined ? this.model.shared : this.cell(index);
+    if (access === 'write') {
+      holder.deleteMetadata(ACCESS_KEY);
+    } else {
+      holder.setMetadata(ACCESS_KEY, { access });
+    }
+  }
+
+  /** The user runs a cell. */
+  async run(index: number): Promise<void> {
+    const { id, source } = this.model.cells[index];
+    await this.send(id, source)?.outcome.catch(() => undefined);
+  }
+
+  override describe(): IOpenDocument {
+    return {
+      ...super.describe(),
+      kind: 'notebook',
+      levels: this.model.levels.all
+    };
+  }
+
+  override save(): void {
+    super.save();
+    const { model, path } = this;
+    model.levels.noteSaved();
+    if (model.isNamed && !model.storesIds) {
+      const ids = idSnapshot(model.cells, this.describe().modified ?? '');
+      this.place.notify({ type: 'saved', path, ids });
+    }
+  }
+
+  override close(): void {
+    super.close();
+    this.kernel?.connection.dispose();
+    this._announce();
+  }
+
+  use(kernel: WatchedKernel): void {
+    this.kernel?.connection.dispose();
+    this.kernel = kernel;
+    this.model.userRuns.follow(kernel);
+  }
+
+  update(update: INotebookUpdate): boolean {
+    if (!this.model.fits(update)) {
+      return false;
+    }
+    assertFileWritable(this.place.storage.stat(this.path) ?? null);
+    this.model.apply(update);
+    for (const operation of update.operations) {
+      if (operation.type === 'setOutputs') {
+        const { outputs, executionCount } = operation.execution;
+        setOutputs(this.cell(operation.index), outputs, executionCount);
+      }
+    }
+    return true;
+  }
+
+  idOf(nativeCellId: string): string | undefined {
+    return this.model.idOf(nativeCellId);
+  }
+
+  send(cellId: string, code: string): ISent | undefined {
+    const cell = this.model.cell(cellId);
+    if (cell?.source !== code || !this.kernel) {
+      return undefined;
+    }
+    const { shared } = cell;
+    const show = (outputs: nbformat.IOutput[]): void => {
+      if (!shared.isDisposed) {
+        setOutputs(shared, outputs, sent.executionCount ?? null);
+      }
+    };
+    const mayFail = (
+      shared.getMetadata('tags') as string[] | undefined
+    )?.includes('raises-exception');
+    const sent = sendCode(
+      this.kernel.connection,
+      { code, cellId: shared.id, mayFail },
+      show
+    );
+    sent.outcome = sent.outcome.then(outcome => {
+      if (shared.isDisposed) {
+        throw new ToolError(
+          'ABORTED',
+          'The user deleted or moved the cell during the run.'
+        );
+      }
+      if (outcome.status !== 'aborted') {
+        show(sent.outputs());
+      }
+      return outcome;
+    });
+    return sent;
+  }
+
+  private _announce(): void {
+    this.place.notify({ type: 'changed', path: this.path });
+  }
+}
+
+/** As JupyterLab loads it: with new ids where the format has none, and at least one cell. */
+function loaded(text: string): nbformat.INotebookContent {
+  const json = JSON.parse(text) as nbformat.INotebookContent;
+  const blank = { cell_type: 'code', source: '', metadata: { trusted: true } };
+  const keepsIds = storesIds(json.nbformat_minor);
+  const cells = (
+    json.cells.length ? json.cells : [blank as nbformat.ICell]
+  ).map(cell => ({
+    ...cell,
+    id: (keepsIds && cell.id) || UUID.uuid4()
+  }));
+  return { ...json, cells };
+}
+
+function setOutputs(
+  cell: ISharedCell,
+  outputs: readonly nbformat.IOutput[],
+  count: number | null
+): void {
+  (cell as YCodeCell).setOutputs([...outputs]);
+  (cell as YCodeCell).execution_count = count;
+}
