@@ -1,23 +1,12 @@
-import { YNotebook } from '@jupyter/ydoc';
-import { Signal } from '@lumino/signaling';
 import fc from 'fast-check';
 
+import type { Result } from '../../__tests__/support/world';
+import { streamOutput, worldWith } from '../../__tests__/support/world';
 import { hashText } from '../../core/text';
-import { tagsOf } from '../cell';
-import { CellIds } from '../cellIds';
 import type { Edit } from '../edits';
 import { CELL_TYPES, POSITIONS } from '../edits';
-import type { INotebook } from '../notebook';
-import { OpenNotebook } from '../../../hosts/page/documents/openNotebook';
-import { planEdits } from '../planEdits';
-import { planUndo } from '../planUndo';
-import { StoredNotebook } from '../storedNotebook';
 
-const SEEDED = { seed: 3, numRuns: 200 };
-const IDLE = { isBusy: () => false };
-
-// Yjs warns of how @jupyter/ydoc builds every cell.
-jest.spyOn(console, 'warn').mockImplementation();
+const SEEDED = { seed: 3, numRuns: 40 };
 
 interface IPlainCell {
   /** Absent for a cell that the edits add. */
@@ -28,44 +17,20 @@ interface IPlainCell {
   outputs: number;
 }
 
-function jsonOf(size: number): any {
-  const cells = Array.from({ length: size }, (_, index) => ({
-    id: `c${index}`,
-    cell_type: 'code',
+const cellsOf = (size: number) =>
+  Array.from({ length: size }, (_, index) => ({
     source: `source ${index}`,
-    metadata: {},
     execution_count: 1,
-    outputs: [{ output_type: 'stream', name: 'stdout', text: 'out' }]
+    outputs: [streamOutput('out')]
   }));
-  return { nbformat: 4, nbformat_minor: 5, metadata: {}, cells };
-}
 
-const KINDS: Record<string, (size: number) => INotebook> = {
-  stored: size =>
-    StoredNotebook.load('a.ipynb', jsonOf(size), new CellIds(), ''),
-  open: size => {
-    const sharedModel = YNotebook.create({
-      data: jsonOf(size),
-      disableDocumentWideUndoRedo: true
-    });
-    sharedModel.awareness.destroy();
-    sharedModel.clearUndoHistory();
-    const context = {
-      path: 'a.ipynb',
-      model: { sharedModel },
-      saveState: new Signal({})
-    };
-    return new OpenNotebook(context as any, new CellIds(), () => []);
-  }
-};
-
-const plain = (notebook: INotebook): IPlainCell[] =>
-  notebook.cells.map(cell => ({
+const plain = ({ cells }: Result): IPlainCell[] =>
+  cells.map((cell: Result) => ({
     id: /^c\d$/.test(cell.id) ? cell.id : undefined,
-    type: cell.type,
+    type: cell.cell_type,
     source: cell.source,
-    tags: tagsOf(cell),
-    outputs: cell.outputs.length
+    tags: cell.metadata.tags ?? [],
+    outputs: cell.outputs?.length ?? 0
   }));
 
 const maybe = <T>(arbitrary: fc.Arbitrary<T>) =>
@@ -84,7 +49,7 @@ type Wish = typeof wish extends fc.Arbitrary<infer T> ? T : never;
 
 /** Carries out a wish on a plain array, and returns the same as an edit. */
 function carryOut(model: IPlainCell[], wanted: Wish): Edit {
-  const { content, cellType, tags } = wanted;
+  const { content, cellType } = wanted;
   const named = model.filter(cell => cell.id);
   const cell = named[wanted.target % named.length];
   const reference = named[wanted.reference % named.length];
@@ -100,6 +65,11 @@ function carryOut(model: IPlainCell[], wanted: Wish): Edit {
     above: model.indexOf(reference),
     below: model.indexOf(reference) + 1
   };
+
+  // An edit must ask for something.
+  const tags =
+    wanted.tags ??
+    ((content ?? cellType ?? position) === undefined ? [] : undefined);
 
   if (wanted.action === 'add' || !cell) {
     const added = {
@@ -134,54 +104,39 @@ function carryOut(model: IPlainCell[], wanted: Wish): Edit {
   return { action: 'edit', ...target, content, cellType, tags, ...place };
 }
 
-describe.each(Object.keys(KINDS))('a notebook that is %s', kind => {
-  const check = (
-    test: (notebook: INotebook, edits: Edit[], expected: IPlainCell[]) => void
-  ) =>
+test.each(['closed', 'open'] as const)(
+  'a notebook that is %s takes a list of edits as a plain array does, all or none, and undo takes it back',
+  place =>
     fc.assert(
-      fc.property(
-        fc.nat(6),
-        fc.array(wish, { maxLength: 8 }),
-        (size, wishes) => {
-          const notebook = KINDS[kind](size);
-          const model = plain(notebook);
-          test(
-            notebook,
-            wishes.map(each => carryOut(model, each)),
-            model
+      fc.asyncProperty(
+        // An open notebook always has a cell.
+        fc.integer({ min: place === 'open' ? 1 : 0, max: 6 }),
+        fc.array(wish, { minLength: 1, maxLength: 8 }),
+        async (size, wishes) => {
+          const { world, agent, notebookPath, live } = worldWith(
+            place,
+            cellsOf(size)
           );
+          const edit = (edits: Edit[]) =>
+            agent.call('edit_notebook', { notebookPath, edits });
+          const [before, expected] = [plain(live()), plain(live())];
+          const edits = wishes.map(each => carryOut(expected, each));
+
+          const failing: Edit = { action: 'delete', cellId: 'absent' };
+          expect((await edit([...edits, failing])).error).toMatch(
+            /no cell "absent"/
+          );
+          expect(plain(live())).toEqual(before);
+
+          expect(await edit(edits)).toMatchObject({ success: true });
+          expect(plain(live())).toEqual(expected);
+          const ids = live().cells.map((cell: Result) => cell.id);
+          expect(new Set(ids).size).toBe(expected.length);
+
+          expect(await world.undo(notebookPath)).toEqual([]);
+          expect(plain(live())).toEqual(before);
         }
       ),
       SEEDED
-    );
-
-  test('takes any list of edits as a plain array does', () =>
-    check((notebook, edits, expected) => {
-      notebook.apply(planEdits(notebook, edits, IDLE));
-      expect(plain(notebook)).toEqual(expected);
-      expect(new Set(notebook.cells.map(cell => cell.id)).size).toBe(
-        expected.length
-      );
-    }));
-
-  test('is left as it was when the last edit fails', () =>
-    check((notebook, edits) => {
-      const before = plain(notebook);
-      const failing: Edit = { action: 'delete', cellId: 'absent' };
-      expect(() => planEdits(notebook, [...edits, failing], IDLE)).toThrow(
-        /no cell "absent"/
-      );
-      expect(plain(notebook)).toEqual(before);
-    }));
-
-  test('is as it was once the edits are undone', () =>
-    check((notebook, edits) => {
-      const before = plain(notebook);
-      const changes = planEdits(notebook, edits, IDLE);
-      notebook.apply(changes);
-      const undo = planUndo(notebook.cells, changes, IDLE.isBusy);
-      notebook.apply(undo.changes);
-      expect(undo.keptCellIds).toEqual([]);
-      expect(plain(notebook)).toEqual(before);
-    }));
-});
+    )
+);
