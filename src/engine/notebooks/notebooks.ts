@@ -202,13 +202,7 @@ export class Notebooks {
     const others = copies
       .flatMap(each => (each === open ? [] : (each.levels ?? [])))
       .concat(document.storedLevels?.levels ?? []);
-    const own = open.levels ?? [];
-    const otherLevels = strictestLevels(
-      copy.cells,
-      own,
-      others,
-      copy.storesIds
-    );
+    const otherLevels = strictestLevels(copy, open.levels ?? [], others);
     return { ...copy, otherLevels };
   }
 

@@ -8,6 +8,7 @@ import type {
   IDocuments,
   INotebookDelta,
   IOpenDocument,
+  ISavedCell,
   IUserRun
 } from '../ports/documents';
 import type { ICell } from './cell';
@@ -17,6 +18,7 @@ import type { INotebook, OutputsOf } from './notebook';
 export interface IWindowCopy extends INotebook {
   readonly version: number;
   readonly storesIds: boolean;
+  readonly savedCells: readonly ISavedCell[];
 }
 
 /** The engine's picture of a notebook in a window. It asks only for what has changed. */
@@ -79,7 +81,9 @@ export class WindowNotebook {
     return named && { ...named, userRuns: [...earlier, ...named.userRuns] };
   }
 
-  private _take({ version, order, cells, metadata }: INotebookDelta): void {
+  private _take(delta: INotebookDelta): void {
+    const { version, order, cells, savedCells, metadata } = delta;
+    this._savedCells = savedCells ?? this._savedCells;
     this._version = version;
     this._metadata = metadata ?? this._metadata;
     this._replace(
@@ -125,6 +129,7 @@ export class WindowNotebook {
       placeholderId,
       typingIn,
       userRuns: busy,
+      savedCells: this._savedCells,
       storesIds,
       version
     };
@@ -132,6 +137,7 @@ export class WindowNotebook {
 
   private _cells: readonly ICell[] = [];
   private _metadata: Fields = {};
+  private _savedCells: readonly ISavedCell[] = [];
   private _turns = new KeyedQueue();
   private _version = 0;
 }

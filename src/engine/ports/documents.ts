@@ -10,6 +10,13 @@ export interface ILevels {
   cells: { id?: string; digest: string; index: number; access: Access }[];
 }
 
+/** A cell of an open notebook, as it was when that was last loaded or saved. */
+export interface ISavedCell {
+  id: string;
+  digest: string;
+  access: Access;
+}
+
 /** A document whose model is in a window. */
 export interface IOpenDocument {
   /** Lasts until it closes, also through a rename. */
@@ -61,6 +68,8 @@ export interface INotebookDelta {
   /** All ids, if cells have come, gone or moved. */
   order?: string[];
   cells: ICellText[];
+  /** All of them, if it has been loaded or saved since. */
+  savedCells?: ISavedCell[];
   metadata?: Fields;
   /** The blank cell that JupyterLab shows in a notebook that has none. */
   placeholderId?: string;

@@ -2,17 +2,19 @@ import type { NotebookChange, YNotebook } from '@jupyter/ydoc';
 import type { ISignal } from '@lumino/signaling';
 import { Signal } from '@lumino/signaling';
 
+import { digest } from '../../engine/core/text';
 import type { Access } from '../../engine/guardrails/access';
 import { ACCESS_KEY, accessIn, stricter } from '../../engine/guardrails/access';
 import { levelsIn } from '../../engine/notebooks/levels';
-import type { ILevels } from '../../engine/ports/documents';
+import type { ILevels, ISavedCell } from '../../engine/ports/documents';
 import type { ModelCell } from './modelCell';
 
 /** The access levels in an open notebook. */
 export class NotebookLevels {
   constructor(
     private _shared: YNotebook,
-    private _cells: () => readonly ModelCell[]
+    private _cells: () => readonly ModelCell[],
+    private _nextVersion: () => number
   ) {
     _shared.metadataChanged.connect((_, { key }) => {
       if (key === ACCESS_KEY) {
@@ -32,6 +34,21 @@ export class NotebookLevels {
 
   noteSaved(): void {
     this._saved = this._now();
+    this._savedCells = this._cells().map(cell => ({
+      id: cell.id,
+      source: cell.source,
+      access: this._restricted.get(cell) ?? 'write'
+    }));
+    this._savedVersion = this._nextVersion();
+  }
+
+  savedCellsSince(version: number): ISavedCell[] | undefined {
+    return this._savedVersion > version
+      ? this._savedCells.map(({ source, ...rest }) => ({
+          ...rest,
+          digest: digest(source)
+        }))
+      : undefined;
   }
 
   watch(cell: ModelCell): void {
@@ -77,9 +94,10 @@ export class NotebookLevels {
   }
 
   followIds(renamed: ReadonlyMap<string, string>): void {
-    for (const cell of this._saved?.cells ?? []) {
+    for (const cell of [...(this._saved?.cells ?? []), ...this._savedCells]) {
       cell.id = renamed.get(cell.id!) ?? cell.id;
     }
+    this._savedVersion = this._nextVersion();
     this._changed.emit();
   }
 
@@ -91,4 +109,6 @@ export class NotebookLevels {
   private _changed = new Signal<this, void>(this);
   private _restricted = new Map<ModelCell, Access>();
   private _saved?: ILevels;
+  private _savedCells: { id: string; source: string; access: Access }[] = [];
+  private _savedVersion = 0;
 }

@@ -21,7 +21,11 @@ const MOST_REMOVED = 1000;
 /** A notebook's shared model, with our ids for its cells and a version for each change. */
 export class TrackedNotebook {
   constructor(readonly shared: YNotebook) {
-    this.levels = new NotebookLevels(shared, () => this.cells);
+    this.levels = new NotebookLevels(
+      shared,
+      () => this.cells,
+      () => ++this._version
+    );
     this.userRuns = new UserRuns(id => this.cell(id));
     this._list();
     shared.changed.connect((_, { cellsChange, metadataChange }) => {
@@ -83,6 +87,7 @@ export class TrackedNotebook {
       cells: cells
         .filter(cell => cell.version > since)
         .map(cell => cell.text()),
+      savedCells: this.levels.savedCellsSince(since),
       metadata:
         this._metadataVersion > since ? this.shared.getMetadata() : undefined,
       placeholderId: this._placeholderId,
