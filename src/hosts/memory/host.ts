@@ -36,8 +36,11 @@ export class MemoryHost implements IKernelWorld {
   keptAlive = 0;
 
   /** Awaited on the way to a window and on the way back, so that a test can hold a request. */
-  inTransit: (call: IMethodCall, direction: 'request' | 'answer') => unknown =
-    () => undefined;
+  inTransit: (
+    call: IMethodCall,
+    direction: 'request' | 'answer',
+    answer?: unknown
+  ) => unknown = () => undefined;
 
   onExecute(code: string, _kernel: MemoryKernel): void {
     this.executed.push(code);
@@ -148,7 +151,7 @@ export class MemoryHost implements IKernelWorld {
       error => asJson({ value: undefined, failure: toFailure(error) })
     );
     const { value, failure } = await unlessAborted(answering, life.signal);
-    await this.inTransit(call, 'answer');
+    await this.inTransit(call, 'answer', value);
     if (failure) {
       throw fromFailure(failure);
     }
