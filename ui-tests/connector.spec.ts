@@ -160,10 +160,10 @@ test('two agents work at once, by name, and an interrupt does not queue', async 
 
   const activity = () =>
     lab.page.evaluate(id => {
-      const { activity } =
+      const { engine, waysIn } =
         window.jupyterapp.pluginRegistry._plugins.get(id).service;
-      const callers = activity.log.map((entry: any) => entry.agent);
-      return { connected: activity.connectedAgents, callers };
+      const callers = engine.activity.log.map((entry: any) => entry.agent);
+      return { connected: waysIn.connectedAgents, callers };
     }, 'jupyter-webmcp:plugin');
   const both = expect.arrayContaining(['One', '<b>Two</b>']);
   expect(await activity()).toEqual({ connected: both, callers: both });
@@ -247,7 +247,7 @@ test('calls go to the page touched last, a pendingId to its own, and none to a f
   const calls = await lab.page.evaluate(() =>
     window.jupyterapp.pluginRegistry._plugins
       .get('jupyter-webmcp:plugin')
-      .service.activity.log.slice(-2)
+      .service.engine.activity.log.slice(-2)
       .map((entry: any) => entry.tool)
   );
   expect(calls).toEqual(['get_context', 'get_context']);

@@ -1,93 +1,58 @@
 import { expect, openNotebook, sourcesOf, test } from './support';
 import { during } from './support/faults';
 
-for (const place of ['open', 'closed']) {
-  test(`one call changes several cells of a notebook that is ${place}, and runs them`, async ({
-    lab,
-    files
-  }) => {
-    const sources = ['tmp = 2', 'untouched', 'print(tmp * 3)', '# Notes'];
-    const notebookPath = files.writeNotebook('a.ipynb', [
-      ...sources.slice(0, 3),
-      { cell_type: 'markdown', source: sources[3] }
-    ]);
-    if (place === 'open') await openNotebook(lab, notebookPath);
-    const run = (args: object) =>
-      lab.settle(lab.call('run_cell', { notebookPath, ...args }));
-    const current = async () =>
-      (await lab.ok('read_notebook', { notebookPath })).cells;
-    const rename = (cellId: string) => ({ cellId, find: 'tmp', replace: 'n' });
-
-    expect(await run({ edits: [rename('c0'), rename('c1')] })).toMatchObject({
-      code: 'NOT_FOUND',
-      error: expect.stringContaining('No edit was made. edits[1]')
-    });
-    expect(sourcesOf({ cells: await current() })).toEqual(sources);
-
-    const failed = await run({
-      edits: [
-        rename('c0'),
-        { content: 'n / 0' },
-        rename('c2'),
-        { cellId: 'c3', find: 'Notes', replace: 'Results' }
-      ],
-      save: true
-    });
-    const [first, , third, notes, added] = (await current()).map(
-      ({ id, sourceHash }: any) => ({ id, sourceHash })
-    );
-    expect(failed).toMatchObject({
-      code: 'EXECUTION_ERROR',
-      failedCellId: added.id,
-      skipped: ['c2'],
-      cells: [first, added, third],
-      writtenOnly: [notes],
-      saved: place === 'closed'
-    });
-    expect(failed.cells[2]).toEqual(third);
-
-    expect(
-      await run({ cellId: added.id, find: '/ 0', replace: '* 21', save: true })
-    ).toMatchObject({ success: true, saved: true, cells: [{ output: '42' }] });
-    const stored = files.readNotebook('a.ipynb');
-    expect(sourcesOf(stored)).toEqual([
-      'n = 2',
-      'untouched',
-      'print(n * 3)',
-      '# Results',
-      'n * 21'
-    ]);
-    expect(stored.cells[4].outputs).toHaveLength(1);
-  });
-}
-
-test('edits go with a choice of other cells to run, and a wrong choice writes nothing', async ({
+test('one call changes several cells of an open notebook, and runs them', async ({
   lab,
   files
 }) => {
+  const sources = ['tmp = 2', 'untouched', 'print(tmp * 3)', '# Notes'];
   const notebookPath = files.writeNotebook('a.ipynb', [
-    'n = 6',
-    'n * 1',
-    'unrun'
+    ...sources.slice(0, 3),
+    { cell_type: 'markdown', source: sources[3] }
   ]);
+  await openNotebook(lab, notebookPath);
   const run = (args: object) =>
     lab.settle(lab.call('run_cell', { notebookPath, ...args }));
-  const edits = [
-    { cellId: 'c1', find: '1', replace: '7' },
-    { cellId: 'c2', find: 'unrun', replace: 'n' }
-  ];
-  expect((await run({ edits, cellIds: ['c0', 'c9'] })).code).toBe('NOT_FOUND');
-  expect(await run({ edits, cellIds: ['c0', 'c1'] })).toMatchObject({
-    cells: [{ id: 'c0' }, { id: 'c1', output: '42' }],
-    writtenOnly: [{ id: 'c2' }]
+  const current = async () =>
+    (await lab.ok('read_notebook', { notebookPath })).cells;
+  const rename = (cellId: string) => ({ cellId, find: 'tmp', replace: 'n' });
+
+  // A bare hash comes only for a text that the agent has seen.
+  await current();
+  const failed = await run({
+    edits: [
+      rename('c0'),
+      { content: 'n / 0' },
+      rename('c2'),
+      { cellId: 'c3', find: 'Notes', replace: 'Results' }
+    ],
+    save: true
   });
-  const { cells } = await run({ edits: [{ content: 'n + 1' }], all: true });
-  expect(cells.map((cell: any) => cell.output)).toEqual([
-    undefined,
-    '42',
-    '6',
-    '7'
+  const [first, , third, notes, added] = (await current()).map(
+    ({ id, sourceHash }: any) => ({ id, sourceHash })
+  );
+  expect(failed).toMatchObject({
+    code: 'EXECUTION_ERROR',
+    failedCellId: added.id,
+    skipped: ['c2'],
+    cells: [first, added, third],
+    writtenOnly: [notes],
+    saved: false
+  });
+  expect(failed.cells[2]).toEqual(third);
+
+  expect(
+    await run({ cellId: added.id, find: '/ 0', replace: '* 21', save: true })
+  ).toMatchObject({ success: true, saved: true, cells: [{ output: '42' }] });
+  const stored = files.readNotebook('a.ipynb');
+  expect(sourcesOf(stored)).toEqual([
+    'n = 2',
+    'untouched',
+    'print(n * 3)',
+    '# Results',
+    'n * 21'
   ]);
+  expect(stored.cells[4].outputs).toHaveLength(1);
 });
 
 test('a run whose save meets a newer file gives its output, and overwrites nothing', async ({

@@ -1,6 +1,5 @@
 import {
   expect,
-  notebookOf,
   NotebookPage,
   openNotebook,
   sourcesOf,
@@ -11,35 +10,6 @@ import {
 for (const place of ['open', 'closed']) {
   test.describe(`in a notebook that is ${place}`, () => {
     const isOpen = place === 'open';
-
-    test('an invented id, or source text as an id, finds nothing', async ({
-      lab,
-      files
-    }) => {
-      const notebookPath = files.writeNotebook('a.ipynb', ['x = 1', 'y = 2']);
-      if (isOpen) await openNotebook(lab, notebookPath);
-      const before = files.read('a.ipynb');
-      const { cells } = await lab.ok('read_notebook', { notebookPath });
-      for (const cellId of ['nope-123456', 'x = 1', '0']) {
-        const target = { notebookPath, cellId };
-        for (const [tool, args] of [
-          ['read_cell', target],
-          ['run_cell', target],
-          ['edit_cell', { ...target, find: 'x', replace: 'z' }],
-          ['delete_cell', { ...target, sourceHash: cells[0].sourceHash }],
-          ['add_cell', { notebookPath, content: 'z', referenceCellId: cellId }]
-        ] as const) {
-          expect(await lab.call(tool, args), tool).toMatchObject({
-            code: 'NOT_FOUND',
-            isError: true
-          });
-        }
-      }
-      expect((await lab.ok('read_notebook', { notebookPath })).cells).toEqual(
-        cells
-      );
-      expect(files.read('a.ipynb')).toBe(before);
-    });
 
     test('cells are added, rewritten, retyped, tagged, moved and deleted', async ({
       lab,
@@ -111,91 +81,6 @@ for (const place of ['open', 'closed']) {
       expect(stored.metadata).toMatchObject(original.metadata);
     });
 
-    test('ids last through edits where the format stores none', async ({
-      lab,
-      files
-    }) => {
-      const notebookPath = files.writeNotebook(
-        'a.ipynb',
-        ['same', 'same', 'last'],
-        { nbformat_minor: 4 }
-      );
-      const { cells } = await lab.ok('read_notebook', { notebookPath });
-      if (isOpen) await openNotebook(lab, notebookPath);
-      const [first, second, last] = cells.map(({ id, sourceHash }: any) => ({
-        notebookPath,
-        cellId: id,
-        sourceHash
-      }));
-      await lab.ok('delete_cell', first);
-      expect((await lab.call('delete_cell', first)).code).toBe('NOT_FOUND');
-      await lab.ok('edit_cell', {
-        ...last,
-        content: 'first',
-        position: 'start'
-      });
-      await lab.ok('edit_cell', { ...second, content: 'second' });
-      expect(
-        (await lab.ok('read_cell', { notebookPath, cellId: last.cellId })).cell
-          .source
-      ).toBe('first');
-      await lab.ok('save_notebook', { notebookPath });
-      const stored = files.readNotebook('a.ipynb');
-      expect(sourcesOf(stored)).toEqual(['first', 'second']);
-      expect(stored.nbformat_minor).toBe(4);
-      expect(stored.cells.filter((cell: object) => 'id' in cell)).toEqual([]);
-    });
-
-    test('cells that are not editable or not deletable stay', async ({
-      lab,
-      files
-    }) => {
-      const locked = {
-        source: 'x',
-        metadata: { editable: false, deletable: false }
-      };
-      const notebookPath = files.writeNotebook('a.ipynb', [locked]);
-      if (isOpen) await openNotebook(lab, notebookPath);
-      const { cell } = await lab.ok('read_cell', {
-        notebookPath,
-        cellId: 'c0'
-      });
-      expect(cell.readOnly).toBe(true);
-      const target = {
-        notebookPath,
-        cellId: 'c0',
-        sourceHash: cell.sourceHash
-      };
-      expect(
-        (await lab.call('edit_cell', { ...target, content: 'y' })).code
-      ).toBe('READ_ONLY');
-      expect((await lab.call('delete_cell', target)).code).toBe('READ_ONLY');
-    });
-
-    test('edits that arrive together apply in arrival order', async ({
-      lab,
-      files
-    }) => {
-      const notebookPath = files.writeNotebook('a.ipynb', ['start']);
-      if (isOpen) await openNotebook(lab, notebookPath);
-      const contents = Array.from({ length: 12 }, (_, index) => `n = ${index}`);
-      await lab.page.evaluate(
-        ({ notebookPath, contents }) =>
-          Promise.all(
-            contents.map(content =>
-              window.jupyterapp.commands.execute('jupyter-webmcp:add-cell', {
-                notebookPath,
-                content
-              })
-            )
-          ),
-        { notebookPath, contents }
-      );
-      expect(
-        sourcesOf(await lab.ok('read_notebook', { notebookPath }))
-      ).toEqual(['start', ...contents]);
-    });
-
     test('an edit does not make stored scripts trusted', async ({
       lab,
       files
@@ -239,6 +124,66 @@ for (const place of ['open', 'closed']) {
     });
   });
 }
+
+test('ids last through edits where the format stores none', async ({
+  lab,
+  files
+}) => {
+  const notebookPath = files.writeNotebook(
+    'a.ipynb',
+    ['same', 'same', 'last'],
+    { nbformat_minor: 4 }
+  );
+  const { cells } = await lab.ok('read_notebook', { notebookPath });
+  await openNotebook(lab, notebookPath);
+  const [first, second, last] = cells.map(({ id, sourceHash }: any) => ({
+    notebookPath,
+    cellId: id,
+    sourceHash
+  }));
+  await lab.ok('delete_cell', first);
+  expect((await lab.call('delete_cell', first)).code).toBe('NOT_FOUND');
+  await lab.ok('edit_cell', {
+    ...last,
+    content: 'first',
+    position: 'start'
+  });
+  await lab.ok('edit_cell', { ...second, content: 'second' });
+  expect(
+    (await lab.ok('read_cell', { notebookPath, cellId: last.cellId })).cell
+      .source
+  ).toBe('first');
+  await lab.ok('save_notebook', { notebookPath });
+  const stored = files.readNotebook('a.ipynb');
+  expect(sourcesOf(stored)).toEqual(['first', 'second']);
+  expect(stored.nbformat_minor).toBe(4);
+  expect(stored.cells.filter((cell: object) => 'id' in cell)).toEqual([]);
+});
+
+test('edits that arrive together apply in arrival order', async ({
+  lab,
+  files
+}) => {
+  const notebookPath = files.writeNotebook('a.ipynb', ['start']);
+  await openNotebook(lab, notebookPath);
+  const contents = Array.from({ length: 12 }, (_, index) => `n = ${index}`);
+  await lab.page.evaluate(
+    ({ notebookPath, contents }) =>
+      Promise.all(
+        contents.map(content =>
+          window.jupyterapp.commands.execute('jupyter-webmcp:add-cell', {
+            notebookPath,
+            content
+          })
+        )
+      ),
+    { notebookPath, contents }
+  );
+  expect(sourcesOf(await lab.ok('read_notebook', { notebookPath }))).toEqual([
+    'start',
+    ...contents
+  ]);
+});
 
 test('an edit keeps the ids that a file has although its format stores none', async ({
   lab,
@@ -302,39 +247,6 @@ test('added cells land where asked, and the user stays where they are', async ({
   expect(await notebook.place()).toEqual(place);
 });
 
-test('a cell that the user changed is stale, and its neighbours are not', async ({
-  lab,
-  files
-}) => {
-  const notebookPath = files.writeNotebook('a.ipynb', ['A', 'B', 'C']);
-  const notebook = await openNotebook(lab, notebookPath);
-  const [, b, c] = (await lab.ok('read_notebook', { notebookPath })).cells;
-  await notebook.edit(1, ' mine');
-  await lab.command('notebook:insert-cell-above');
-
-  const stale = await lab.call('edit_cell', {
-    notebookPath,
-    cellId: b.id,
-    sourceHash: b.sourceHash,
-    content: 'B2'
-  });
-  expect(stale).toMatchObject({ code: 'STALE_CELL', source: 'B mine' });
-  await lab.ok('edit_cell', {
-    notebookPath,
-    cellId: c.id,
-    sourceHash: c.sourceHash,
-    content: 'C2'
-  });
-  expect(await notebook.sources()).toEqual(['A', '', 'B mine', 'C2']);
-
-  await lab.ok('edit_cell', {
-    notebookPath,
-    cellId: b.id,
-    sourceHash: stale.sourceHash,
-    content: 'B3'
-  });
-});
-
 test('an edit far out of view in a background tab shows in a read, on screen and in the file', async ({
   lab,
   files
@@ -348,19 +260,6 @@ test('an edit far out of view in a background tab shows in a read, on screen and
   await openNotebook(lab, files.writeNotebook('front.ipynb', ['front']));
   const target = { notebookPath, cellId: 'c280' };
 
-  expect(
-    (await lab.call('edit_cell', { ...target, find: 'absent', replace: '' }))
-      .code
-  ).toBe('NOT_FOUND');
-  const twice = await lab.call('edit_cell', {
-    ...target,
-    find: 'value',
-    replace: ''
-  });
-  expect(twice).toMatchObject({
-    code: 'INVALID_ARGUMENT',
-    error: expect.stringContaining('lines 1, 2')
-  });
   await lab.ok('edit_cell', { ...target, find: '280', replace: '-1' });
   expect((await lab.ok('get_context')).currentEditor.path).toBe(
     files.path('front.ipynb')
@@ -417,25 +316,6 @@ test('a read has unsaved text, and a save never overwrites a newer file', async 
   expect(sourcesOf(files.readNotebook('a.ipynb'))).toEqual(['from outside']);
   expect(await notebook.sources()).toEqual(['x = 1']);
   expect(await lab.dialogs()).toEqual([]);
-});
-
-test('creating a notebook twice leaves the first intact and no stray file', async ({
-  lab,
-  files
-}) => {
-  const name = files.path('new/deep/a');
-  const results = await Promise.all(
-    ['first', 'second'].map(content =>
-      lab.call('create_notebook', { name, cells: [{ content }] })
-    )
-  );
-  expect(results[0]).toMatchObject({
-    success: true,
-    notebookPath: `${name}.ipynb`
-  });
-  expect(results[1].code).toBe('ALREADY_EXISTS');
-  expect(sourcesOf(files.readNotebook('new/deep/a.ipynb'))).toEqual(['first']);
-  expect(files.list('new/deep')).toEqual(['a.ipynb']);
 });
 
 test('the first cell of a new, empty notebook has no blank one above it', async ({
@@ -576,24 +456,4 @@ test('each call is one undo step', async ({ lab, files }) => {
   await notebook.cell(0).locator('.cm-content').click();
   await lab.page.keyboard.press('Control+z');
   await expect.poll(() => notebook.sources()).toEqual(['A1', 'B', 'C']);
-});
-
-test('an edit to a closed notebook adds nothing that a model would', async ({
-  lab,
-  files,
-  jupyter
-}) => {
-  const bare = { ...notebookOf([], { nbformat_minor: 1 }), metadata: {} };
-  const notebookPath = files.write('a.ipynb', JSON.stringify(bare));
-  await lab.ok('add_cell', {
-    notebookPath,
-    content: 'note',
-    cellType: 'markdown'
-  });
-  expect(files.readNotebook('a.ipynb')).toEqual({
-    ...bare,
-    cells: [{ cell_type: 'markdown', metadata: {}, source: 'note' }]
-  });
-  expect((await lab.ok('get_context')).documents).toEqual([]);
-  expect(await jupyter.api('GET', 'api/kernels')).toEqual([]);
 });

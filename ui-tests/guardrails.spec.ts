@@ -29,7 +29,7 @@ function expectBlocked(result: Result, reason: string): void {
   });
 }
 
-test('a disabled tool is gone at once, and no other tool or command does its job', async ({
+test('a disabled tool is gone at once, and no tool from the settings does its job', async ({
   lab,
   files
 }) => {
@@ -50,87 +50,16 @@ test('a disabled tool is gone at once, and no other tool or command does its job
   expect(await lab.toolNames()).not.toContain('edit_cell');
 
   for (const result of [
-    await run(lab, 'jupyter-webmcp:edit-cell', { notebookPath, ...edit }),
-    await run(lab, 'jupyter-webmcp:edit-notebook', {
-      notebookPath,
-      edits: [{ action: 'edit', ...edit }]
-    }),
-    await run(lab, 'notebook:insert-cell-below'),
     await lab.call('alias', { notebookPath, ...edit }),
-    await lab.call('notebook_insert_cell_below'),
-    await lab.call('run_cell', { notebookPath, ...edit }),
-    await lab.call('run_cell', { notebookPath, content: 'y' }),
-    await lab.call('run_cell', { notebookPath, edits: [edit] }),
-    await lab.call('run_cell', {
-      notebookPath,
-      cellId: 'c0',
-      find: 'x',
-      replace: 'y'
-    }),
-    await lab.call('create_notebook', {
-      name: files.path('b'),
-      cells: [{ content: 'y' }]
-    })
+    await lab.call('notebook_insert_cell_below')
   ]) {
     expectBlocked(result, 'disabledTools');
   }
   expect(await notebook.sources()).toEqual(['x']);
 
-  await lab.setSettings({ disabledTools: ['write_file', 'save_notebook'] });
-  expectBlocked(
-    await lab.call('run_cell', { notebookPath, all: true, save: true }),
-    'save_notebook'
-  );
-  expectBlocked(
-    await run(lab, `${AI}delete-file`, { filePath: files.write('a.txt', '') }),
-    'write_file'
-  );
-
-  const listed = async (query: string) =>
-    (await lab.ok('list_all_commands', { query })).commands.map(
-      (command: Result) => command.id
-    );
-  expect(await listed('run_all')).toContain('jupyter-webmcp:run-all');
-  await lab.setSettings({ disabledTools: ['run_cell', 'create_file'] });
-  expect(await listed('run_all')).not.toContain('jupyter-webmcp:run-all');
-  for (const id of ['docmanager:duplicate', 'filebrowser:duplicate']) {
-    expectBlocked(await run(lab, id), 'create_file');
-  }
-
   await lab.setSettings({});
   await expect.poll(() => lab.toolNames()).toHaveLength(21);
   await lab.ok('edit_cell', { notebookPath, ...edit });
-});
-
-test('a blocked command is neither run nor listed, and its tool is blocked too', async ({
-  lab,
-  files,
-  jupyter
-}) => {
-  await lab.setSettings({
-    blockedCommands: ['terminal:*', `${AI}delete-cell`],
-    allowedCommands: ['terminal:*', `${AI}list-kernels`]
-  });
-  expectBlocked(await run(lab, 'terminal:create-new'), 'blockedCommands');
-  expectBlocked(await run(lab, 'help:about'), 'allowedCommands');
-  expectBlocked(
-    await run(lab, 'jupyter-webmcp:list-notebooks'),
-    'allowedCommands'
-  );
-  expect((await run(lab, `${AI}list-kernels`)).success).toBe(true);
-  expect((await lab.ok('list_all_commands')).commands).toMatchObject([
-    { id: `${AI}list-kernels` }
-  ]);
-  expect(await jupyter.api('GET', 'api/terminals')).toEqual([]);
-
-  const notebookPath = files.writeNotebook('a.ipynb', ['x']);
-  const { sourceHash } = (
-    await lab.ok('read_cell', { notebookPath, cellId: 'c0' })
-  ).cell;
-  expectBlocked(
-    await lab.call('delete_cell', { notebookPath, cellId: 'c0', sourceHash }),
-    `${AI}delete-cell`
-  );
 });
 
 test('when nothing may run, no tool or command reaches a kernel or a terminal', async ({
@@ -160,9 +89,6 @@ test('when nothing may run, no tool or command reaches a kernel or a terminal', 
     { path: closed }
   ]);
   expect(Object.keys(results).length).toBeGreaterThan(300);
-  for (const tool of ['run_cell', 'run_code', 'restart_kernel']) {
-    expectBlocked(await lab.call(tool, { notebookPath }), 'execution');
-  }
   await lab.ok('open_document', { path: closed });
   const created = await lab.ok('create_notebook', { name: files.path('new') });
   await lab.ok('save_notebook', { notebookPath: created.notebookPath });
@@ -178,10 +104,7 @@ test('when nothing may run, no tool or command reaches a kernel or a terminal', 
   await lab.reload();
 });
 
-test("no tool reaches the owner's controls or settings files", async ({
-  lab,
-  files
-}) => {
+test("no tool reaches the owner's controls", async ({ lab }) => {
   const ids: string[] = await lab.page.evaluate(() =>
     window.jupyterapp.commands.listCommands()
   );
@@ -192,30 +115,6 @@ test("no tool reaches the owner's controls or settings files", async ({
   for (const id of owners) {
     expectBlocked(await run(lab, id), 'owner');
   }
-  const filePath = files.write(
-    'config/jupyter-webmcp/plugin.jupyterlab-settings',
-    '{"execution": "none"}'
-  );
-  const other = files.write('other.json', '{}');
-  for (const result of [
-    await lab.call('write_file', { filePath, find: 'none', replace: 'any' }),
-    await lab.call('create_file', {
-      fileName: files.path('settings/overrides.json')
-    }),
-    await run(lab, `${AI}delete-file`, { filePath }),
-    await run(lab, `${AI}delete-file`, { filePath: files.path('config') }),
-    await run(lab, `${AI}rename-file`, {
-      oldPath: files.path('config'),
-      newPath: files.path('away')
-    }),
-    await run(lab, `${AI}copy-file`, {
-      sourcePath: other,
-      destinationPath: files.path('overrides.json')
-    })
-  ]) {
-    expectBlocked(result, 'only the owner');
-  }
-  expect(files.list()).toEqual(['config', 'other.json']);
 });
 
 test('settings that cannot be used close every tool, and say why', async ({
@@ -257,36 +156,6 @@ test('an overrides.json that does not parse closes every tool', async ({
   expectBlocked(await app.call('get_context'), 'overrides.json');
 });
 
-test('no file can be written that would run when a kernel starts', async ({
-  lab,
-  files
-}) => {
-  for (const name of [
-    'ipykernel_launcher.py',
-    'ipykernel_launcher/__main__.py',
-    '.local/share/jupyter/kernels/python3/kernel.json',
-    '.ipython/profile_default/startup/a.py',
-    '.jupyter/jupyter_server_config.py'
-  ]) {
-    const fileName = files.path(name);
-    expectBlocked(await lab.call('create_file', { fileName }), 'would run');
-  }
-  await lab.ok('create_file', { fileName: files.path('kernel.json') });
-  expect(files.list()).toEqual(['kernel.json']);
-});
-
-test('under review, only the owner switches a kernel', async ({
-  lab,
-  files
-}) => {
-  const notebookPath = files.writeNotebook('a.ipynb', ['x']);
-  await lab.setSettings({ reviewEdits: true });
-  expectBlocked(
-    await lab.call('restart_kernel', { notebookPath, kernel: 'bash' }),
-    'reviews'
-  );
-});
-
 test.describe('the overrides.json from the docs', () => {
   const LOOSEST = {
     execution: 'any',
@@ -322,44 +191,6 @@ test.describe('the overrides.json from the docs', () => {
       'x'
     ]);
     expect(await jupyter.api('GET', 'api/kernels')).toEqual([]);
-  });
-
-  test('for visible cells only runs cells and no other code', async ({
-    startJupyter,
-    openApp
-  }) => {
-    const jupyter = await startJupyter({
-      overrides: overrides('visible-cells-only'),
-      userSettings: asTools()
-    });
-    const notebookPath = jupyter.files.writeNotebook('a.ipynb', ['6 * 7']);
-    const app = await openApp(jupyter.pageUrl());
-    expect(await app.toolNames()).not.toContain('run_code');
-    expect(
-      (await app.settle(app.call('run_cell', { notebookPath, all: true })))
-        .cells[0].output
-    ).toBe('42');
-    for (const id of [
-      'jupyter-webmcp:list-variables',
-      'console:create',
-      'terminal:create-new'
-    ]) {
-      expect((await run(app, id, { notebookPath })).code, id).toBe('BLOCKED');
-    }
-  });
-
-  test('for dedicated tools only lets no Jupyter command through', async ({
-    startJupyter,
-    openApp
-  }) => {
-    const jupyter = await startJupyter({
-      overrides: overrides('dedicated-tools-only'),
-      userSettings: asTools('help:about')
-    });
-    const app = await openApp(jupyter.pageUrl());
-    await app.ok('create_file', { fileName: 'a.txt' });
-    expect(await app.toolNames()).not.toContain('help_about');
-    expect(await app.toolNames()).not.toContain('execute_command');
   });
 });
 

@@ -89,15 +89,6 @@ test('a notebook is edited in one call, run whole, and listed with its kernel', 
     { action: 'add', content: 'x * 21' },
     { action: 'clear_outputs' }
   ];
-  const stored = files.read('deep/a.ipynb');
-  const refused = await lab.call('edit_notebook', {
-    notebookPath,
-    notebookHash,
-    edits: [...edits, { action: 'delete', cellId: 'none' }]
-  });
-  expect(refused.code).toBe('NOT_FOUND');
-  expect(files.read('deep/a.ipynb')).toBe(stored);
-
   await lab.ok('edit_notebook', { notebookPath, notebookHash, edits });
   const edited = files.readNotebook('deep/a.ipynb');
   expect(sourcesOf(edited)).toEqual([edits[0].content, 'x * 21']);

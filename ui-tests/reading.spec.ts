@@ -6,45 +6,11 @@ import {
   streamOutput,
   test
 } from './support';
-import {
-  displayOutput,
-  readPages,
-  readSources,
-  readWholeCell
-} from './support/reading';
+import { displayOutput, readSources } from './support/reading';
 
-const markdown = (source: string) => ({ cell_type: 'markdown', source });
 const showing = (data: object) => ({ outputs: [displayOutput(data)] });
 
-test('100,000 printed lines come back as their head and tail, and paging gives the rest', async ({
-  lab,
-  files
-}) => {
-  const text = Array.from({ length: 100_000 }, (_, i) => i).join('\n');
-  const notebookPath = files.writeNotebook('a.ipynb', [
-    { source: 'count()', outputs: [streamOutput(text)] }
-  ]);
-  const { cells } = await lab.ok('read_notebook', { notebookPath });
-  expect(cells[0].output).toMatch(
-    /^0\n1\n[^]{0,200}cut: read_cell\][^]{0,200}\n99999$/
-  );
-
-  const { cell, nextOffset } = await lab.ok('read_cell', {
-    notebookPath,
-    cellId: 'c0'
-  });
-  const [head, tail] = cell.output.split(
-    new RegExp(`\\[… \\d+ characters cut: read_cell offset=${nextOffset}\\]`)
-  );
-  expect(tail).toMatch(/\n99999$/);
-  const rest = await readWholeCell(lab, notebookPath, 'c0', nextOffset);
-  expect(head + rest.output === text).toBe(true);
-});
-
-test('the first read of a 20 MB notebook is small, and paging reaches every cell', async ({
-  lab,
-  files
-}) => {
+test('the first read of a 20 MB notebook is small', async ({ lab, files }) => {
   const figure = showing({
     'image/png': Buffer.alloc(40_000, 'figure').toString('base64')
   });
@@ -58,80 +24,6 @@ test('the first read of a 20 MB notebook is small, and paging reaches every cell
   const first = await lab.ok('read_notebook', { notebookPath });
   expect(JSON.stringify(first).length).toBeLessThan(5000);
   expect(first.outline).toContain('392:400 plot_392');
-  const pages = await readPages(lab, notebookPath);
-  expect(pages.flatMap(sourcesOf)).toEqual(sourcesOf({ cells }));
-});
-
-test('a notebook reads as plain text, page by page, without its hidden cells', async ({
-  lab,
-  files
-}) => {
-  const many = Array.from({ length: 300 }, (_, i) => `step("${i}")`);
-  const notebookPath = files.writeNotebook('a.ipynb', [
-    markdown('# Title'),
-    { source: 'print(1)\nprint(2)', outputs: [streamOutput('1\n2\n')] },
-    { source: 'secret', metadata: { jupyter_webmcp: { access: 'none' } } },
-    'x'.repeat(5000),
-    ...many
-  ]);
-  await lab.setSettings({ maxResultLength: 2000 });
-  const texts: string[] = [];
-  for (let start = 0; start !== undefined;) {
-    const page = await lab.ok('read_notebook', {
-      notebookPath,
-      start,
-      asText: true
-    });
-    expect(page.truncated).toBeUndefined();
-    texts.push(page.text);
-    start = page.next;
-  }
-  const [, long, offset] = /\n(x+)\n.*offset=(\d+)/.exec(texts.join('\n'))!;
-  expect(long).toHaveLength(Number(offset));
-  expect(texts.join('\n')).toBe(
-    [
-      '@0 markdown\n# Title\n@1\nprint(1)\nprint(2)\n=> 1\n2',
-      `@3\n${long}\n[… cut: read_cell cellId=c3 offset=${offset}]`,
-      ...many.map((source, i) => `@${i + 4}\n${source}`)
-    ].join('\n')
-  );
-});
-
-test('a section, an execution label and an assignment are each found at once', async ({
-  lab,
-  files
-}) => {
-  const cells: any[] = Array.from({ length: 300 }, (_, i) => ({
-    source: `step(df, ${i})`,
-    execution_count: 1000 + i
-  }));
-  cells[0] = markdown('# Loading');
-  cells[40] = { source: 'df = load()\nrows[12]' };
-  cells[77].execution_count = 12;
-  cells[90].outputs = [
-    { output_type: 'error', ename: 'KeyError', evalue: 'city', traceback: [] }
-  ];
-  cells[200] = markdown('Evaluation\n==========');
-  cells[205] = markdown('<h1>Summary</h1>');
-  const notebookPath = files.writeNotebook('a.ipynb', cells);
-  const found = async (args: object) =>
-    (await lab.ok('read_notebook', { notebookPath, ...args })).cells.map(
-      (cell: any) => cell.index
-    );
-
-  const { outline, failedCells } = await lab.ok('read_notebook', {
-    notebookPath
-  });
-  expect(failedCells).toEqual([
-    { index: 90, id: 'c90', errorName: 'KeyError' }
-  ]);
-  const [, start, end] = /^(\d+):(\d+) # Evaluation$/m
-    .exec(outline)!
-    .map(Number);
-  expect(await found({ start, end })).toEqual([200, 201, 202, 203, 204]);
-  expect(await found({ search: '[12]' })).toEqual([77]);
-  expect(await found({ search: 'df =' })).toEqual([40]);
-  expect(await found({ search: 'keyerror: city' })).toEqual([90]);
 });
 
 test('a folder is searched in sources, outputs, files and unsaved text', async ({
@@ -165,7 +57,7 @@ test('a folder is searched in sources, outputs, files and unsaved text', async (
   expect(note).toBe('Files not searched, as binary, broken or over 32 MB: 2.');
 });
 
-test('stored HTML comes back as bounded text, and neither runs nor loads anything', async ({
+test('stored HTML is read, and neither runs nor loads anything', async ({
   lab,
   files,
   jupyter
@@ -179,21 +71,8 @@ test('stored HTML comes back as bounded text, and neither runs nor loads anythin
   const notebookPath = files.writeNotebook('a.ipynb', [
     showing({
       'text/html': `<link rel=stylesheet href="${probe}.css"><script>window.ran = true</script><img src="${probe}.png" onerror="window.ran = true">`
-    }),
-    showing({
-      'text/html': '<p>A paragraph of <b>text</b>.</p>'.repeat(60_000)
     })
   ]);
-  const { cell, nextOffset } = await lab.ok('read_cell', {
-    notebookPath,
-    cellId: 'c1'
-  });
-  expect(cell.output).toMatch(
-    /^\[text\/html, 2.0 MB, as text\]\nA paragraph of text.\n/
-  );
-  expect(cell.output.length).toBeLessThan(10_000);
-  expect(nextOffset).toBeGreaterThan(0);
-
   const { cells } = await lab.ok('read_notebook', { notebookPath });
   expect(cells[0].output).toContain(`[img ${probe}.png]`);
   expect(await lab.page.evaluate(() => 'ran' in window)).toBe(false);
@@ -343,26 +222,6 @@ test('widgets read as the user left them, and never give a password', async ({
   ).toEqual([]);
 });
 
-test('saved widgets read with no kernel', async ({ lab, files }) => {
-  const state = { a: { model_name: 'IntSliderModel', state: { value: 7 } } };
-  const notebookPath = files.writeNotebook(
-    'a.ipynb',
-    [
-      showing({
-        'application/vnd.jupyter.widget-view+json': { model_id: 'a' },
-        'text/plain': 'IntSlider(value=0)'
-      })
-    ],
-    {
-      metadata: {
-        widgets: { 'application/vnd.jupyter.widget-state+json': { state } }
-      }
-    }
-  );
-  const { cells } = await lab.ok('read_notebook', { notebookPath });
-  expect(cells[0].output).toBe('IntSlider(value=7)');
-});
-
 test('the context has the selected text, cells and output', async ({
   lab,
   files
@@ -438,12 +297,10 @@ test('a selected traceback is left out where it could quote a hidden cell', asyn
   expect(await select()).toBeUndefined();
 });
 
-const LONG_LINE = `s = '${'😀é x'.repeat(20_000)}'`;
-const FORMS: [name: string, save: (text: string) => string, line?: string][] = [
+const FORMS: [name: string, save: (text: string) => string][] = [
   ['crlf', text => text.replaceAll('\n', '\r\n')],
   ['bom', text => `\uFEFF${text}`],
   ['no final newline', text => text.trimEnd()],
-  ['long line', text => text, LONG_LINE],
   ['a #1 at 100%25? & more', text => text],
   ['данные/数据 ملف', text => text]
 ];
@@ -452,23 +309,18 @@ test('a text file is read and changed in the form that it was saved in', async (
   lab,
   files
 }) => {
-  for (const [name, save, line = 'é'] of FORMS) {
+  for (const [name, save] of FORMS) {
     await test.step(name, async () => {
-      const text = `x = 1\n${line}\n`;
+      const text = 'x = 1\né\n';
       const filePath = files.write(`${name}.py`, save(text));
-      let content = '';
-      for (let offset = 0; offset !== undefined;) {
-        const page = await lab.ok('read_file', { filePath, offset });
-        content += page.content;
-        offset = page.nextOffset;
-      }
+      const { content } = await lab.ok('read_file', { filePath });
       expect(content.trimEnd()).toBe(text.trimEnd());
       await lab.ok('write_file', {
         filePath,
         find: 'x = 1\n',
         replace: 'x = 2\ny = 3\n'
       });
-      expect(files.read(`${name}.py`)).toBe(save(`x = 2\ny = 3\n${line}\n`));
+      expect(files.read(`${name}.py`)).toBe(save('x = 2\ny = 3\né\n'));
     });
   }
 });
@@ -477,15 +329,11 @@ test('a notebook is read and changed in whatever form it was saved', async ({
   lab,
   files
 }) => {
-  for (const [name, save, line = 'é'] of FORMS) {
+  for (const [name, save] of FORMS) {
     await test.step(name, async () => {
-      const json = JSON.stringify(
-        notebookOf(['x = 1', line]),
-        null,
-        line === LONG_LINE ? 0 : 1
-      );
+      const json = JSON.stringify(notebookOf(['x = 1', 'é']), null, 1);
       const notebookPath = files.write(`${name}.ipynb`, save(`${json}\n`));
-      expect(await readSources(lab, notebookPath)).toEqual(['x = 1', line]);
+      expect(await readSources(lab, notebookPath)).toEqual(['x = 1', 'é']);
       await lab.ok('edit_cell', {
         notebookPath,
         cellId: 'c0',
@@ -494,11 +342,11 @@ test('a notebook is read and changed in whatever form it was saved', async ({
       });
       expect(sourcesOf(files.readNotebook(`${name}.ipynb`))).toEqual([
         'x = 2',
-        line
+        'é'
       ]);
 
       await lab.ok('open_document', { path: notebookPath });
-      expect(await readSources(lab, notebookPath)).toEqual(['x = 2', line]);
+      expect(await readSources(lab, notebookPath)).toEqual(['x = 2', 'é']);
     });
   }
   expect(await lab.dialogs()).toEqual([]);

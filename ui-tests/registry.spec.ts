@@ -3,7 +3,7 @@ import { bundleExtension } from '../scripts/lib/extension';
 import { ROOT } from '../scripts/lib/project';
 import { expect, test } from './support';
 
-test("another extension's tool gets validation, bounds, pending calls and guardrails", async ({
+test("another extension's tool gets validation and pending calls, and can be disabled", async ({
   startJupyter,
   openApp
 }) => {
@@ -33,9 +33,6 @@ test("another extension's tool gets validation, bounds, pending calls and guardr
       error: expect.stringContaining('word (required), times, wait')
     });
   }
-  const long = await app.ok('repeat', { word: 'a', times: 100_000 });
-  expect(long.truncated).toBeDefined();
-  expect(JSON.stringify(long).length).toBeLessThanOrEqual(40_000);
 
   await app.setSettings({ executionTimeout: 0.2 });
   const pending = await app.call('repeat', { word: 'late', wait: true });

@@ -13,7 +13,7 @@ export async function readPages(
 }
 
 /** A cell's source and output from `offset` on, through every page of `read_cell`. */
-export async function readWholeCell(
+async function readWholeCell(
   app: App,
   notebookPath: string,
   cellId: string,
