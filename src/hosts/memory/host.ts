@@ -64,7 +64,10 @@ export class MemoryHost implements IKernelWorld {
         notify: event =>
           void this.engine.notify(asJson(event)).catch(() => undefined)
       },
-      this._options.lite ? new KernelServer(this) : this.server
+      // In JupyterLite the engine's own kernels are those of the first tab.
+      this._options.lite && this._windows.size
+        ? new KernelServer(this)
+        : this.server
     );
     this._windows.set(windowId, { window, life: new AbortController() });
     return window;

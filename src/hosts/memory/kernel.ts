@@ -24,6 +24,18 @@ export interface IKernelWorld {
   onExecute(code: string, kernel: MemoryKernel): void;
 }
 
+/** The server finds out a little later that a kernel has exited. */
+const EXIT_MS = 50;
+
+/** JupyterLab leaves the failure of its handshake unhandled, which only a browser forgives. */
+class Connection extends KernelConnection {
+  override requestKernelInfo(): Promise<
+    KernelMessage.IInfoReplyMsg | undefined
+  > {
+    return super.requestKernelInfo().catch(() => undefined);
+  }
+}
+
 /** A kernel that speaks Jupyter's messages to JupyterLab's own `KernelConnection`. */
 export class MemoryKernel {
   constructor(
@@ -66,7 +78,7 @@ export class MemoryKernel {
       getModel: async (): Promise<Kernel.IModel | undefined> =>
         this.isAlive ? this.model : undefined
     };
-    return new KernelConnection({
+    return new Connection({
       model: this.model,
       handleComms: false,
       kernelAPIClient: api as unknown as Kernel.IKernelAPIClient,
@@ -143,7 +155,8 @@ export class MemoryKernel {
       emit('status', { execution_state: 'idle' });
       if (this._exits) {
         this._exits = false;
-        this.crash();
+        setTimeout(() => session === this._session && this.crash(), EXIT_MS);
+        return;
       }
     }
     this._isWorking &&= session !== this._session;

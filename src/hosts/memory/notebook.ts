@@ -6,7 +6,7 @@ import { UUID } from '@lumino/coreutils';
 import { ToolError } from '../../engine/core/errors';
 import { idSnapshot } from '../../engine/documents/cellIds';
 import type { Access } from '../../engine/guardrails/access';
-import { ACCESS_KEY } from '../../engine/guardrails/access';
+import { ACCESS_KEY, accessIn } from '../../engine/guardrails/access';
 import { sendCode } from '../../engine/kernels/sendCode';
 import type { ISent } from '../../engine/kernels/sent';
 import type {
@@ -107,7 +107,7 @@ export class MemoryNotebook extends MemoryDocument implements IShownCells {
   /** The user runs a cell. */
   async run(index: number): Promise<void> {
     const { id, source } = this.model.cells[index];
-    await this.send(id, source)?.outcome.catch(() => undefined);
+    await this.send(id, source, true)?.outcome.catch(() => undefined);
   }
 
   override describe(): IOpenDocument {
@@ -159,9 +159,10 @@ export class MemoryNotebook extends MemoryDocument implements IShownCells {
     return this.model.idOf(nativeCellId);
   }
 
-  send(cellId: string, code: string): ISent | undefined {
+  send(cellId: string, code: string, byUser = false): ISent | undefined {
     const cell = this.model.cell(cellId);
-    if (cell?.source !== code || !this.kernel) {
+    const isWritable = accessIn(cell?.metadata(ACCESS_KEY)) === 'write';
+    if (cell?.source !== code || !(isWritable || byUser) || !this.kernel) {
       return undefined;
     }
     const { shared } = cell;
