@@ -40,21 +40,19 @@ export class KernelRun {
   /** Code in the kernel's own queue could no longer be changed or held back. */
   async whenFree(cellId?: string): Promise<void> {
     const { health, requests, showsCells } = this._kernel;
-    const earlier = new Set(requests.open);
     if (cellId && showsCells) {
       assertNotPrompting(requests.open);
     }
-    while (requests.open.length) {
+    const isRerun = (): boolean => !!cellId && this._ranByUser.has(cellId);
+    while (requests.open.length && !isRerun()) {
       const changed = new Promise<void>(resolve => (this._wake = resolve));
       await health.watch(unlessAborted(changed, this._life));
-      const isRerun = (request: IRequest): boolean =>
-        request.cellId === cellId && !request.runId && !earlier.has(request);
-      if (cellId && requests.open.some(isRerun)) {
-        throw new ToolError(
-          'ABORTED',
-          'The user ran the cell while it was queued, so it was not run again.'
-        );
-      }
+    }
+    if (isRerun()) {
+      throw new ToolError(
+        'ABORTED',
+        'The user ran the cell while it was queued, so it was not run again.'
+      );
     }
     this._assertMayGoOn(cellId);
   }
@@ -74,6 +72,7 @@ export class KernelRun {
       this._settle(sent, code, request)
     );
     this._current = undefined;
+    this._ranByUser.clear();
     const outputs = ran ? sent.outputs() : [];
     if (!ran) {
       sent.skipped?.();
@@ -178,6 +177,8 @@ export class KernelRun {
       this._notify({ type, runId: this._id });
     } else if (type === 'began' && request.runId === this._id) {
       this._notify({ type, runId: this._id, cellId: request.cellId });
+    } else if (type === 'sent' && !request.runId && request.cellId) {
+      this._ranByUser.add(request.cellId);
     }
     this._wake();
   };
@@ -186,6 +187,8 @@ export class KernelRun {
   private _failures: number;
   private _interrupts?: number;
   private _life: AbortSignal;
+  /** The cells that the user has run since the run's next step has been waiting. */
+  private _ranByUser = new Set<string>();
   private _wake = (): void => undefined;
   private _withDisplays = new Map<string, ISent>();
 }
