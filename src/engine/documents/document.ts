@@ -30,7 +30,7 @@ export class Document {
   changeCount = 0;
   /** Of the file, as last read while a window had an older copy. */
   storedLevels?: { version: string; levels: ILevels };
-  /** The kernels that its cells have run in, the latest last. */
+  /** The kernels that its cells or loose code have run in, the latest last. */
   readonly kernelIds = new Set<string>();
 
   /** Counts a cell as queued until the returned function is called. */

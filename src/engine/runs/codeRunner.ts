@@ -69,7 +69,12 @@ export class CodeRunner {
         assertAllowed?.(now);
       }
     };
-    const run = new Run(call, [{ ...code, check }]);
+    const onBegun = (): void => {
+      if (!code.silent) {
+        notebook?.document.ranIn(run.kernel!.id);
+      }
+    };
+    const run: Run = new Run(call, [{ ...code, check, onBegun }]);
     const report = new RunReport(run, call, this._parts, latest);
     await this._parts.runs.execute(run, call, connect);
     return { run, report };
