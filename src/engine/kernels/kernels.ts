@@ -186,12 +186,12 @@ export class Kernels {
   private _turns = new KeyedQueue<Document>();
 }
 
-function assertUnlocked(notebook: INotebook, kernel: IKernel): IKernel {
+export function assertUnlocked(notebook: INotebook, kernel: IKernel): IKernel {
   const locked = lockedSpecOf(notebook);
   if (locked && locked !== kernel.spec) {
     throw new ToolError(
       'KERNEL_UNAVAILABLE',
-      `${notebook.path} is locked to the kernel "${excerpt(locked)}" (kernel_lock), but its running kernel is "${kernel.spec}", so nothing ran. restart_kernel starts the right one.`
+      `${notebook.path} is locked to the kernel "${excerpt(locked)}" (kernel_lock), but its running kernel is "${kernel.spec}", so the code did not run. restart_kernel starts the right one.`
     );
   }
   return kernel;

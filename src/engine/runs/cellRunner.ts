@@ -5,6 +5,7 @@ import { hashText } from '../core/text';
 import type { IQueuedCell } from '../documents/document';
 import type { KernelNews } from '../kernels/kernelNews';
 import type { IKernel, Kernels } from '../kernels/kernels';
+import { assertUnlocked } from '../kernels/kernels';
 import type { ICell } from '../notebooks/cell';
 import { tagsOf } from '../notebooks/cell';
 import type { INotebook } from '../notebooks/notebook';
@@ -156,9 +157,10 @@ export class CellRunner {
       cellId: id,
       code: source,
       mayFail: tagsOf(cell).includes('raises-exception'),
-      check: async () => {
+      check: async kernel => {
         const notebook = assertVisible(await latest.beforeSending());
         assertRunnable(notebook, id, source, document.seenBy(call));
+        assertUnlocked(notebook, kernel);
       },
       onBegun: () => {
         queued.state = 'running';

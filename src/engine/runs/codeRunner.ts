@@ -4,6 +4,7 @@ import { blocked } from '../guardrails/policy';
 import type { Inspection } from '../kernels/inspection/code';
 import { inspectionCode, inspectionResult } from '../kernels/inspection/code';
 import type { IKernel } from '../kernels/kernels';
+import { assertUnlocked } from '../kernels/kernels';
 import type { IKernelName } from '../kernels/kernelTarget';
 import { kernelTargetOf } from '../kernels/kernelTarget';
 import type { INotebook } from '../notebooks/notebook';
@@ -62,10 +63,11 @@ export class CodeRunner {
     assertAllowed?: (notebook: INotebook) => unknown
   ): Promise<{ run: Run; report: RunReport }> {
     const latest = notebook && new LatestCopy(this._parts.notebooks, notebook);
-    const check = async (): Promise<void> => {
+    const check = async (kernel: IKernel): Promise<void> => {
       if (latest) {
         const now = assertVisible(await latest.beforeSending());
         assertWritable(now);
+        assertUnlocked(now, kernel);
         assertAllowed?.(now);
       }
     };

@@ -12,7 +12,7 @@ const MOST_ATTEMPTS = 3;
 /** One cell, or one piece of code, of a run. */
 export interface IStep extends ICode {
   /** Throws if it may no longer run. Called just before it is sent. */
-  check(): Promise<void>;
+  check(kernel: IKernel): Promise<void>;
   onBegun?(): void;
   /** Called once for each step, whether it ran or not. */
   onEnded?(result?: IExecuted): void;
@@ -132,17 +132,15 @@ export class Run {
     }
   }
 
-  private async _send(
-    step: IStep,
-    { connections }: IKernel
-  ): Promise<IExecuted> {
+  private async _send(step: IStep, kernel: IKernel): Promise<IExecuted> {
+    const { connections } = kernel;
     const call = this._call;
     const { code, cellId, mayFail, silent } = step;
     for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
       do {
         await call.whenUnpaused();
         await connections.whenFree(this.id, cellId);
-        await step.check();
+        await step.check(kernel);
       } while (call.paused);
       call.assertStillAllowed();
       const result = await connections.execute(this.id, {
