@@ -40,6 +40,7 @@ export class KernelControl {
         throw invalid('Only a notebook can switch kernels. Give notebookPath.');
       }
       const { connections, connection, id, spec } = await existing();
+      call.assertStillAllowed();
       await connections.restart(connection);
       kernelNews.note(call, id, (await connections.info(connection)).process);
       return { kernel: spec };
@@ -52,7 +53,11 @@ export class KernelControl {
     const spec = specName
       ? await kernels.specs.choose({ name: specName })
       : undefined;
-    const kernel = await kernels.restart(notebook, spec?.name);
+    const kernel = await kernels.restart(
+      notebook,
+      () => call.assertStillAllowed(),
+      spec?.name
+    );
     const info = await kernel.connections.info(kernel.connection);
     const { document } = notebook;
     kernelNews.note(call, document.path, info.process);

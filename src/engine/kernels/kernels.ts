@@ -57,7 +57,11 @@ export class Kernels {
   }
 
   /** Gives the notebook a fresh kernel, from another spec if `name` says so. */
-  restart(notebook: INotebook, name?: string): Promise<IKernel> {
+  restart(
+    notebook: INotebook,
+    assertMayStart: () => void,
+    name?: string
+  ): Promise<IKernel> {
     return this._turns.run(notebook.document, async () => {
       const locked = lockedSpecOf(notebook);
       if (locked && (name ?? locked) !== locked) {
@@ -66,6 +70,7 @@ export class Kernels {
         );
       }
       const { kernel, place } = await this._find(notebook);
+      assertMayStart();
       if (kernel && (name ?? locked ?? kernel.spec) === kernel.spec) {
         await kernel.connections.restart(kernel.connection);
         return { ...kernel, isNew: true };

@@ -6,6 +6,7 @@ import type { Document, Documents } from '../documents/document';
 import type { Holders, IDocumentJob, IHeld } from '../documents/holders';
 import { ACCESS_KEY } from '../guardrails/access';
 import type { OtherNames } from '../guardrails/otherNames';
+import type { ICall } from '../ports/call';
 import type { ILevels, IOpenDocument, IUserRun } from '../ports/documents';
 import type { Files } from '../storage/files';
 import { versionOf } from '../storage/files';
@@ -120,7 +121,7 @@ export class Notebooks {
   }
 
   /** Saves an open notebook. A closed one is saved already, and gives false. */
-  async save(path: string, callId: string): Promise<boolean> {
+  async save(path: string, call: ICall): Promise<boolean> {
     if (!isNotebookPath(path)) {
       await this.read(path);
     }
@@ -138,7 +139,8 @@ export class Notebooks {
         }
         assertVisible(valueOf(notebook)!);
         valueOf(savable);
-        await documents.save(open.id, callId);
+        call.assertStillAllowed();
+        await documents.save(open.id, call.id);
         return true;
       },
       stored: async () => {

@@ -89,7 +89,7 @@ export class CellRunner {
     };
     const { run, stored } = this._start(latest, code, call, () =>
       restart
-        ? kernels.restart(notebook)
+        ? kernels.restart(notebook, () => call.assertStillAllowed())
         : kernels.ensure(notebook, () => call.assertStillAllowed())
     );
     const report = new RunReport(run, call, this._parts, latest);
@@ -185,8 +185,7 @@ export class CellRunner {
   ): Promise<Fields | undefined> {
     call.progress = undefined;
     try {
-      call.assertStillAllowed();
-      const wasOpen = await this._parts.notebooks.save(document.path, call.id);
+      const wasOpen = await this._parts.notebooks.save(document.path, call);
       return wasOpen ? { saved: true } : undefined;
     } catch (error) {
       return { saved: false, note: `It was not saved. ${messageOf(error)}` };

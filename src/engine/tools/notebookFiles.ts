@@ -54,7 +54,7 @@ export const saveNotebook = defineTool({
   standsFor: ['save-notebook'],
   arguments: { notebookPath: path },
   async handler({ notebookPath }, call, { notebooks }) {
-    await notebooks.save(notebookPath, call.id);
+    await notebooks.save(notebookPath, call);
     return { saved: true };
   }
 });
