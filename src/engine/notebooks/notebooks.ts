@@ -1,6 +1,6 @@
 import type { Activity } from '../activity/activity';
 import { within } from '../core/async';
-import { invalid } from '../core/errors';
+import { invalid, ToolError } from '../core/errors';
 import { isNotebookPath } from '../core/paths';
 import type { Document, Documents } from '../documents/document';
 import type { Holders, IDocumentJob, IHeld } from '../documents/holders';
@@ -126,10 +126,21 @@ export class Notebooks {
       await this.read(path);
     }
     const document = this._parts.documents.at(path);
+    // The unsaved work was in the first copy found, so no other will do.
+    let first: string | undefined;
+    const assertFirst = (id: string): void => {
+      if (id !== (first ??= id)) {
+        throw new ToolError(
+          'ABORTED',
+          'The user closed the document before this call saved it.'
+        );
+      }
+    };
     return this._parts.holders.change(document, {
       ...this._job(document),
       open: async held => {
         const { documents, open } = held;
+        assertFirst(open.id);
         const [notebook, savable] = await Promise.allSettled([
           this._readHeld(held, document, {}),
           documents.assertSavable(open.id)
@@ -144,6 +155,7 @@ export class Notebooks {
         return true;
       },
       stored: async () => {
+        assertFirst('stored');
         assertVisible((await this._load(document)).value);
         return false;
       }
