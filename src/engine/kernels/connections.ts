@@ -81,7 +81,7 @@ export class Connections implements IConnections {
   private _kernel(connection: string): WatchedKernel {
     const kernel = this._watched.get(connection);
     if (!kernel) {
-      throw disconnectError('shutDown');
+      throw disconnectError('ended');
     }
     return kernel;
   }

@@ -18,6 +18,10 @@ const REASONS = {
     'ABORTED',
     'The user closed the notebook during the run, so its outputs are not kept. The kernel may still be running it; interrupt_kernel stops it.'
   ],
+  ended: [
+    'KERNEL_UNAVAILABLE',
+    'The connection to the kernel has just ended: its notebook was closed, or the kernel was shut down or replaced. Repeat the call.'
+  ],
   unreachable: [
     'SERVER_ERROR',
     'The connection to the Jupyter server is down. The kernel may still be running the code: once the server is back, check before you run it again.'
