@@ -3,7 +3,7 @@ import type { ILogEntry } from '../activity/activityState';
 import { within } from '../core/async';
 import { boundResult } from '../core/bound';
 import type { Fields } from '../core/errors';
-import { failedResult } from '../core/errors';
+import { failedResult, hasCode } from '../core/errors';
 import { LIMITS } from '../core/limits';
 import { mask } from '../core/secrets';
 import { characterStart, excerpt } from '../core/text';
@@ -210,8 +210,10 @@ async function retried(
   { agentId, anonymous = !agentId }: ICaller
 ): Promise<Call | undefined> {
   for (const call of earlier.filter(each => each.wasAnswered || !anonymous)) {
-    const asking = call.isCurrent?.().catch(() => false);
     // When in doubt, nothing runs twice.
+    const asking = call
+      .isCurrent?.()
+      .catch(error => hasCode(error, 'SERVER_ERROR'));
     if ((asking && (await within(asking, WINDOW_SECONDS * 1000))) ?? true) {
       return call;
     }
