@@ -88,6 +88,7 @@ export class NotebookEditor {
       if (!question) {
         activity.recordEdit(document.path, call, changes);
         noteWritten(seen, changes);
+        void proposals.replan(document.path);
         return { notebook: done.notebook, changes, saved: done.saved, seen };
       }
       await proposals.ask({ ...question, runs: options.runs }, call, async () =>
