@@ -6,7 +6,7 @@ import {
 } from '@jupyterlab/services';
 import { UUID } from '@lumino/coreutils';
 
-import { unlessAborted } from '../../engine/core/async';
+import { delay, unlessAborted } from '../../engine/core/async';
 import type { Fields } from '../../engine/core/errors';
 import { PythonError, runPython } from './python';
 
@@ -32,7 +32,9 @@ class Connection extends KernelConnection {
   override requestKernelInfo(): Promise<
     KernelMessage.IInfoReplyMsg | undefined
   > {
-    return super.requestKernelInfo().catch(() => undefined);
+    return super
+      .requestKernelInfo()
+      .catch(() => delay(1).then(() => undefined));
   }
 }
 

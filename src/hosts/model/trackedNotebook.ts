@@ -135,9 +135,10 @@ export class TrackedNotebook {
 
   /** Leaves `setOutputs` to the caller, as trust lives outside the shared model. */
   apply({ operations, metadata = {} }: INotebookUpdate): void {
-    applyOperations(this.shared, operations, (cell, id) =>
-      this._view(cell, id)
-    );
+    applyOperations(this.shared, operations, (cell, id) => {
+      // The user may cut it before an engine reads it.
+      this._view(cell, id).likeness = likenessOf(cell);
+    });
     for (const [key, value] of Object.entries(metadata)) {
       this.shared.setMetadata(key, value as nbformat.INotebookMetadata);
     }
