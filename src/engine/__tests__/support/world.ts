@@ -195,6 +195,7 @@ export function worldWith(
     world,
     agent: world.agent,
     notebookPath,
+    window,
     notebook,
     live,
     rewrite,
