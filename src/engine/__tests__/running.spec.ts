@@ -143,6 +143,8 @@ describe.each(PLACES)('in a notebook that is %s', place => {
     await agent.ok('run_code', code('n = 0'));
     await agent.ok('run_cell', cell('c0'));
     await agent.ok('run_cell', cell('c0'));
+    await pass(2000);
+    expect(live().cells[0].execution_count).toBe(2);
     await agent.ok('run_cell', cell('c1'));
     await pass(2000);
     expect(live().cells[0]).toMatchObject({
