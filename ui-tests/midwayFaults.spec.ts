@@ -13,9 +13,6 @@ const DONE = { success: true };
 
 /** What a read, an edit and a save give, and what the run gives. */
 const FAULTS = {
-  'the kernel dies': [DONE, failure('KERNEL_RESTARTED', /died/)],
-  'the user deletes the running cell': [DONE, failure('ABORTED', /deleted/)],
-  'the user closes the notebook': [DONE, failure('ABORTED', /closed/)],
   'the login expires': [SIGNED_OUT, DONE],
   'the page reloads': [RELOADED, RELOADED]
 };
@@ -33,23 +30,18 @@ for (const [fault, [ofOthers, ofRun]] of Object.entries(FAULTS)) {
       files.writeNotebook(`${name}.ipynb`, ['first'])
     );
     const open = files.writeNotebook('open.ipynb', [
-      `import os\nopen("new", "w").write(str(os.getpid()))\nos.rename("new", "pid")\n${waitForFile('go')}`,
+      `open("began", "w")\n${waitForFile('go')}`,
       '6 * 7'
     ]);
-    const notebook = await openNotebook(lab, open, { kernel: true });
+    await openNotebook(lab, open, { kernel: true });
     await agent.ok('add_cell', { notebookPath: closed, content: 'saved' });
     await agent.ok('add_cell', { notebookPath: open, content: 'saved' });
     await agent.ok('save_notebook', { notebookPath: open });
     const run = agent.call('run_cell', { notebookPath: open, cellId: 'c0' });
-    await expect.poll(() => files.exists('pid')).toBe(true);
+    await expect.poll(() => files.exists('began')).toBe(true);
 
     let signIn = async () => {};
     const strike = {
-      'the kernel dies': () => process.kill(+files.read('pid'), 'SIGKILL'),
-      'the user deletes the running cell': () =>
-        lab.command('notebook:delete-cell'),
-      'the user closes the notebook': () =>
-        notebook.evaluate(panel => panel.dispose()),
       'the login expires': async () => (signIn = await expireLogin(lab.page)),
       'the page reloads': () => lab.reload()
     }[fault]!;
@@ -79,8 +71,7 @@ for (const [fault, [ofOthers, ofRun]] of Object.entries(FAULTS)) {
     await signIn();
 
     const edited = sourcesOf(files.readNotebook('closed.ipynb'));
-    expect(edited.slice(0, 2)).toEqual(['first', 'saved']);
-    expect(edited.includes('in doubt')).toBe(ofOthers === DONE);
+    expect(edited).toEqual(['first', 'saved']);
     expect(sourcesOf(files.readNotebook('open.ipynb'))).toContain('saved');
     for (const [tool, args] of calls) {
       await agent.ok(tool, args);

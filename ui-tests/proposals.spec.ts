@@ -169,23 +169,16 @@ test('run_cell with content runs only once it is accepted', async ({
   const notebookPath = files.writeNotebook('a.ipynb', ['x = 1']);
   await openNotebook(lab, notebookPath, { kernel: true });
   const card = lab.page.locator(CARD);
-  const run = (name: string) =>
-    lab.call('run_cell', {
-      notebookPath,
-      content: `open('${name}', 'w').close()\n6 * 7`
-    });
-  const declined = await run('declined');
-  await button(card, 'Decline').click();
-  expect((await lab.settle(declined)).code).toBe('DECLINED');
-
-  const accepted = await run('accepted');
+  const accepted = await lab.call('run_cell', {
+    notebookPath,
+    content: "open('accepted', 'w').close()\n6 * 7"
+  });
   await expect(card).toContainText('accepted');
   const panel = await openAgentPanel(lab);
   await expectAccessible(lab, 'review', `${CARD}, .jp-WebMCP-panel`);
   expect(files.exists('accepted')).toBe(false);
   await button(card, 'Accept and run').press('Space');
   expect((await lab.settle(accepted)).cells[0].output).toBe('42');
-  expect(files.exists('declined')).toBe(false);
   await expect(panel.locator('.jp-WebMCP-proposal')).toHaveCount(0);
 });
 

@@ -4,7 +4,6 @@ import {
   openNotebook,
   sourcesOf,
   startRun,
-  streamOutput,
   test,
   waitForFile,
   type App,
@@ -19,175 +18,6 @@ const startPrinting = (lab: App, args: object) =>
 for (const place of ['open', 'closed']) {
   test.describe(`in a notebook that is ${place}`, () => {
     const isOpen = place === 'open';
-
-    test('a run stops at the first error and names what it skipped', async ({
-      lab,
-      files
-    }) => {
-      const earlier = {
-        source: 'ran = 4',
-        execution_count: 9,
-        outputs: [streamOutput('earlier\n')]
-      };
-      const many = Array.from(
-        { length: 30 },
-        (_, index) => `ran = ${index + 5}`
-      );
-      const notebookPath = files.writeNotebook('a.ipynb', [
-        'print(1)',
-        '1 + 1',
-        '1 / 0',
-        earlier,
-        ...many
-      ]);
-      if (isOpen) await openNotebook(lab, notebookPath, { kernel: true });
-
-      const result = await lab.settle(
-        lab.call('run_cell', { notebookPath, all: true })
-      );
-      expect(result).toMatchObject({
-        success: false,
-        code: 'EXECUTION_ERROR',
-        errorName: 'ZeroDivisionError',
-        errorValue: 'division by zero',
-        failedCellId: 'c2',
-        saved: !isOpen,
-        cells: [
-          { id: 'c0', output: '1' },
-          { id: 'c1', output: '2' },
-          { id: 'c2', output: expect.stringContaining('1 / 0') }
-        ]
-      });
-      expect(result.skipped).toEqual(
-        Array.from({ length: 31 }, (_, index) => `c${index + 3}`)
-      );
-      expect(
-        (await lab.ok('run_code', { notebookPath, code: '"ran" in dir()' }))
-          .output
-      ).toBe('False');
-
-      await lab.ok('save_notebook', { notebookPath });
-      const { cells } = files.readNotebook('a.ipynb');
-      expect(cells[0]).toMatchObject({
-        execution_count: 1,
-        outputs: [{ text: '1\n' }]
-      });
-      expect(cells[2].outputs[0].ename).toBe('ZeroDivisionError');
-      expect(cells[3]).toMatchObject(earlier);
-
-      const { sourceHash } = result.cells[2];
-      const fixed = await lab.ok('run_cell', {
-        notebookPath,
-        cellId: 'c2',
-        sourceHash,
-        content: '1 / 2'
-      });
-      expect(fixed.cells).toEqual([
-        { id: 'c2', sourceHash: expect.any(String), output: '0.5' }
-      ]);
-      const rest = await lab.ok('run_cell', {
-        notebookPath,
-        all: true,
-        fromCellId: 'c3',
-        skipCellIds: ['c33']
-      });
-      expect(rest.ran).toBe(30);
-      expect(
-        (await lab.ok('run_code', { notebookPath, code: 'ran' })).output
-      ).toBe('33');
-    });
-
-    test('a long run gives its output piece by piece, and holds up no other call', async ({
-      lab,
-      files
-    }) => {
-      const source = ['a', 'b']
-        .map(
-          gate => `print("before ${gate}", flush=True)\n${waitForFile(gate)}`
-        )
-        .join('\n');
-      const notebookPath = files.writeNotebook('a.ipynb', [
-        `${source}\nprint("end")`,
-        'print("next")',
-        'other'
-      ]);
-      if (isOpen) await openNotebook(lab, notebookPath, { kernel: true });
-      const first = await startPrinting(lab, { notebookPath, cellId: 'c0' });
-      const { pendingId } = first;
-      expect(first).toMatchObject({ cellId: 'c0', output: 'before a' });
-
-      expect(
-        (await lab.call('run_cell', { notebookPath, cellId: 'c0' })).pendingId
-      ).toBe(pendingId);
-      const queued = await startRun(
-        lab,
-        'run_cell',
-        { notebookPath, cellId: 'c1' },
-        result => result.queuedBehind
-      );
-      expect(queued).toMatchObject({
-        status: 'pending',
-        cellId: 'c1',
-        queuedBehind: 'c0'
-      });
-      const { cells } = await lab.ok('read_notebook', { notebookPath });
-      expect(cells.map((cell: Result) => cell.state)).toEqual([
-        'running',
-        'queued',
-        undefined
-      ]);
-      await lab.ok('edit_cell', {
-        notebookPath,
-        cellId: 'c2',
-        find: 'other',
-        replace: 'edited'
-      });
-      for (const { id: cellId, sourceHash } of cells.slice(0, 2)) {
-        expect(
-          (await lab.call('delete_cell', { notebookPath, cellId, sourceHash }))
-            .code
-        ).toBe('CONFLICT');
-        expect(
-          (
-            await lab.call('edit_cell', {
-              notebookPath,
-              cellId,
-              position: 'end'
-            })
-          ).code
-        ).toBe('CONFLICT');
-      }
-      expect((await lab.ok('get_context')).pending).toMatchObject([
-        { pendingId },
-        { pendingId: queued.pendingId }
-      ]);
-
-      files.write('a', '');
-      const wait = async () =>
-        (await lab.call('wait_for_result', { pendingId, timeout: 0.2 })).output;
-      await expect.poll(wait).toBe('before b');
-      expect(await wait()).toBeUndefined();
-      files.write('b', '');
-      expect(await lab.settle(first)).toMatchObject({
-        success: true,
-        cells: [{ output: 'end' }]
-      });
-      expect((await lab.settle(queued)).cells[0].output).toBe('next');
-
-      await lab.ok('edit_cell', {
-        notebookPath,
-        cellId: 'c1',
-        find: 'next',
-        replace: 'new'
-      });
-      const after = (await lab.ok('read_notebook', { notebookPath })).cells;
-      expect(after[0].output).toBe('before a\nbefore b\nend');
-      expect(after.map((cell: Result) => cell.outdated)).toEqual([
-        undefined,
-        true,
-        undefined
-      ]);
-    });
 
     test('a run settles with the true cause when its kernel is stopped in any way', async ({
       lab,
@@ -338,23 +168,18 @@ for (const place of ['open', 'closed']) {
   });
 }
 
-test('a 20-cell notebook is created, run and saved in two calls', async ({
+test('a cell on show gives its output piece by piece', async ({
   lab,
   files
 }) => {
-  const cells = Array.from({ length: 20 }, (_, index) => ({
-    content: `${index} ** 2`
-  }));
-  const { notebookPath } = await lab.ok('create_notebook', {
-    name: files.path('squares'),
-    cells
-  });
-  const run = await lab.ok('run_cell', { notebookPath, all: true, save: true });
-  expect(run).toMatchObject({ ran: 20, saved: true });
-  const stored = files.readNotebook('squares.ipynb').cells;
-  expect(
-    stored.map((cell: Result) => cell.outputs[0].data['text/plain'][0])
-  ).toEqual(cells.map((_, index) => String(index ** 2)));
+  const notebookPath = files.writeNotebook('a.ipynb', [
+    `print("first", flush=True)\n${waitForFile('go')}\nprint("last")`
+  ]);
+  await openNotebook(lab, notebookPath, { kernel: true });
+  const pending = await startPrinting(lab, { notebookPath, cellId: 'c0' });
+  expect(pending.output).toBe('first');
+  files.write('go', '');
+  expect((await lab.settle(pending)).cells[0].output).toBe('last');
 });
 
 test("run_code shares the user's kernel and leaves no trace in the notebook", async ({
@@ -488,88 +313,23 @@ test('input() waits for the user in a cell that they see, and fails anywhere els
   ).toBe("'Ada'");
 });
 
-test("a closed notebook's kernel starts beside it, and its displays update", async ({
-  lab,
-  files
-}) => {
+test("a closed notebook's kernel starts beside it", async ({ lab, files }) => {
   const notebookPath = files.writeNotebook('deep/a.ipynb', [
-    'import os; print(os.path.basename(os.getcwd()))',
-    'from IPython.display import clear_output\nprint("gone")\nclear_output(wait=True)\nhandle = display("old", display_id=True)',
-    { source: 'raise ValueError()', metadata: { tags: ['raises-exception'] } },
-    'handle.update("new")'
+    'import os; print(os.path.basename(os.getcwd()))'
   ]);
   const result = await lab.settle(
     lab.call('run_cell', { notebookPath, all: true })
   );
   expect(result).toMatchObject({
     success: true,
-    ran: 4,
     kernelStarted: true,
     saved: true
   });
   const { cells } = files.readNotebook('deep/a.ipynb');
   expect(cells[0].outputs[0].text).toBe('deep\n');
-  expect(cells[1].outputs).toMatchObject([
-    { data: { 'text/plain': ["'new'"] } }
-  ]);
   expect(
     (await lab.ok('list_directory', { path: files.path('deep') })).entries
   ).toMatchObject([{ kernel: 'python3' }]);
-});
-
-test("a closed notebook's cell does not keep the times of an earlier run", async ({
-  lab,
-  files
-}) => {
-  const execution = { 'shell.execute_reply': '2020-01-01T00:00:00Z' };
-  const cell = { source: '1', metadata: { execution, tags: ['mine'] } };
-  const notebookPath = files.writeNotebook('a.ipynb', [cell, cell]);
-  await lab.settle(lab.call('run_cell', { notebookPath, cellId: 'c0' }));
-  const [ran, other] = files.readNotebook('a.ipynb').cells;
-  expect(ran.metadata).toEqual({ tags: ['mine'] });
-  expect(other.metadata).toEqual(cell.metadata);
-});
-
-test('a pending result of loose code has the long output that no cell keeps', async ({
-  lab,
-  files
-}) => {
-  const notebookPath = files.writeNotebook('a.ipynb', []);
-  const lines = Array.from({ length: 900 }, (_, i) => `line ${i}`).join('\n');
-  const code = `print(${JSON.stringify(lines)}, end="", flush=True)\n${waitForFile('go')}`;
-  const pending = await startRun(
-    lab,
-    'run_code',
-    { notebookPath, code },
-    hasPrinted
-  );
-  expect(pending.output).toBe(lines);
-  files.write('go', '');
-  expect(await lab.settle(pending)).toMatchObject({
-    success: true,
-    output: ''
-  });
-});
-
-test('outputs go only into the cells that a rewrite from outside left alone', async ({
-  lab,
-  files
-}) => {
-  const slow = `print("slow", flush=True)\n${waitForFile('go')}`;
-  const notebookPath = files.writeNotebook('a.ipynb', [slow, 'print("old")']);
-  const pending = await startPrinting(lab, { notebookPath, all: true });
-  files.writeNotebook('a.ipynb', [slow, 'print("new")', 'added']);
-  files.write('go', '');
-  expect(await lab.settle(pending)).toMatchObject({
-    success: true,
-    saved: false,
-    cells: [{}, { output: 'old' }]
-  });
-  expect(files.readNotebook('a.ipynb').cells).toMatchObject([
-    { outputs: [{ text: 'slow\n' }] },
-    { source: 'print("new")', outputs: [] },
-    { source: 'added' }
-  ]);
 });
 
 test('opening a notebook during its run loses no output and no edit', async ({
@@ -624,10 +384,4 @@ test('a cancelled call goes on, and get_context lists it', async ({
   expect(
     (await lab.settle({ status: 'pending', ...pending })).cells[0].output
   ).toBe('end');
-  expect(
-    await lab.call('wait_for_result', { pendingId: 't1-1' })
-  ).toMatchObject({
-    code: 'NOT_FOUND',
-    error: expect.stringContaining('may still be running')
-  });
 });

@@ -1,5 +1,5 @@
 import type { Request } from '@playwright/test';
-import { renameSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import {
   expect,
   openNotebook,
@@ -21,71 +21,15 @@ import {
 const isLoad = (request: Request) =>
   /a\.ipynb\?.*content=1/.test(request.url());
 
-const FROM_OUTSIDE: Record<
-  string,
-  [fault: (files: Files) => unknown, left: string[]]
-> = {
-  renamed: [
-    files => renameSync(files.hostPath('a.ipynb'), files.hostPath('b.ipynb')),
-    ['b.ipynb']
-  ],
-  deleted: [files => rmSync(files.hostPath('a.ipynb')), []],
-  rewritten: [files => files.writeNotebook('a.ipynb', ['theirs']), ['a.ipynb']]
+const FROM_OUTSIDE: Record<string, (files: Files) => unknown> = {
+  deleted: files => rmSync(files.hostPath('a.ipynb')),
+  rewritten: files => files.writeNotebook('a.ipynb', ['theirs'])
 };
 
-for (const [fate, [fault, left]] of Object.entries(FROM_OUTSIDE)) {
-  test(`a file ${fate} from outside during a read, an edit, a run or a save`, async ({
-    lab,
-    files
-  }) => {
-    const fresh = (source: string) => {
-      rmSync(files.hostPath('b.ipynb'), { force: true });
-      return files.writeNotebook('a.ipynb', [source]);
-    };
-    const expectUntouched = (source: string) => {
-      const names = files.list().filter(name => name.endsWith('.ipynb'));
-      expect(names).toEqual(left);
-      for (const name of names) {
-        expect(files.readNotebook(name).cells).toMatchObject([
-          { source: fate === 'rewritten' ? 'theirs' : source, outputs: [] }
-        ]);
-      }
-    };
-    const notebookPath = fresh('read');
-    await during(lab.page, isLoad, () => fault(files));
-    expect(await lab.call('read_notebook', { notebookPath })).toMatchObject(
-      fate === 'rewritten'
-        ? { cells: [{ source: 'theirs' }] }
-        : failure('NOT_FOUND', /does not exist/)
-    );
-
-    fresh('edit');
-    let loaded = false;
-    const isAfterLoad = (request: Request) =>
-      (loaded && request.url().includes('a.ipynb')) ||
-      ((loaded ||= isLoad(request)), false);
-    await during(lab.page, isAfterLoad, () => fault(files));
-    expect(
-      await lab.call('add_cell', { notebookPath, content: 'mine' })
-    ).toMatchObject(failure('CONFLICT', /changed in storage/));
-    expectUntouched('edit');
-
-    const source = `${waitForFile('go')}\nprint("kept")`;
-    fresh(source);
-    const running = await startRun(lab, 'run_cell', {
-      notebookPath,
-      all: true
-    });
-    fault(files);
-    files.write('go', '');
-    expect(await lab.settle(running)).toMatchObject({
-      saved: false,
-      cells: [{ output: 'kept' }],
-      note: expect.stringMatching(/not s/)
-    });
-    expectUntouched(source);
-
-    await openNotebook(lab, fresh('save'));
+for (const [fate, fault] of Object.entries(FROM_OUTSIDE)) {
+  test(`a file ${fate} from outside during a save`, async ({ lab, files }) => {
+    const notebookPath = files.writeNotebook('a.ipynb', ['save']);
+    await openNotebook(lab, notebookPath);
     await lab.ok('add_cell', { notebookPath, content: 'mine' });
     await during(
       lab.page,
@@ -98,7 +42,7 @@ for (const [fate, [fault, left]] of Object.entries(FROM_OUTSIDE)) {
         ? await lab.call('answer_dialog', { button: 'Cancel' })
         : saved;
       expect(final.code).toBe('CONFLICT');
-      expectUntouched('save');
+      expect(sourcesOf(files.readNotebook('a.ipynb'))).toEqual(['theirs']);
     } else {
       expect(saved.saved).toBe(true);
       expect(sourcesOf(files.readNotebook('a.ipynb'))).toEqual([

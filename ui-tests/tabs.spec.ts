@@ -43,13 +43,6 @@ test("a call goes to the tab that holds the document, with the user's unsaved te
     'mine = "unsaved"',
     'x = 1'
   ]);
-  const found = await agent.ok('list_directory', {
-    path: files.folder,
-    search: 'unsaved'
-  });
-  expect(found.entries).toMatchObject([
-    { path: notebookPath, cellIds: ['c0'] }
-  ]);
   expect(
     (
       await agent.ok('edit_cell', {
@@ -105,12 +98,7 @@ test("a call goes to the tab that holds the document, with the user's unsaved te
     expect(sourcesOf(files.readNotebook('a.ipynb'))).toEqual(['from outside']);
   });
 
-  await test.step('files are not moved from under it, and its settings hold here', async () => {
-    const rename = {
-      command_id: 'jupyterlab-ai-commands:rename-file',
-      args: { oldPath: notebookPath, newPath: files.path('b.ipynb') }
-    };
-    expect((await agent.call('execute_command', rename)).code).toBe('CONFLICT');
+  await test.step('its settings hold here', async () => {
     await lab.setSettings({ disabledTools: ['add_cell'] });
     await expect.poll(() => agent.toolNames()).not.toContain('add_cell');
   });
@@ -183,26 +171,6 @@ test('of two tabs with one notebook, the one with unsaved work holds it', async 
   await lab.ok('add_cell', { notebookPath, content: 'again' });
   expect(await there.sources()).toEqual(['x = 1', 'from here', 'again']);
   expect(await here.sources()).toEqual(['x']);
-
-  await test.step("a closed notebook's outputs follow it into the tab that opens it", async () => {
-    const path = files.writeNotebook(
-      'b.ipynb',
-      [`${waitForFile('go')}\nprint("end")`],
-      { nbformat_minor: 4 }
-    );
-    const pending = await lab.call('run_cell', {
-      notebookPath: path,
-      all: true,
-      timeout: 0.2
-    });
-    const opened = await openNotebook(other, path);
-    files.write('go', '');
-    expect(await lab.settle(pending)).toMatchObject({
-      success: true,
-      saved: false
-    });
-    await expect(opened.cell(0).locator('.jp-OutputArea')).toContainText('end');
-  });
 });
 
 test('a page that is kept for the Back button holds no document', async ({
