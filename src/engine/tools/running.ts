@@ -83,7 +83,7 @@ export const runCell = defineTool({
         check: live => picks && cellRunner.assertSelectable(live, args, call)
       }
     );
-    // This is the notebook just after the edit, so only the text that was accepted can run.
+    // `notebook` is as the edit left it, so only the text that was accepted runs.
     const written = new Set(writtenSources(changes).keys());
     const selection = picks ? args : { cellIds: [...written] };
     return cellRunner.run(notebook, selection, call, { save, written });
