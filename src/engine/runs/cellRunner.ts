@@ -93,7 +93,9 @@ export class CellRunner {
         : kernels.ensure(notebook, () => call.assertStillAllowed())
     );
     const report = new RunReport(run, call, this._parts, latest);
-    const { saved, note } = await stored;
+    const { saved: hasOutputs, note } = await stored;
+    // What was written in a tab may have gone with it, unsaved.
+    const saved = hasOutputs && (notebook.isSaved || written.size === 0);
     call.log({ cellId: run.failure?.state?.step.cellId ?? code[0].id });
     // A note says that outputs are missing, which no save would mend.
     const saves = save && !run.failure && !saved && !note;
