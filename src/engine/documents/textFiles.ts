@@ -1,4 +1,4 @@
-import { invalid, ToolError } from '../core/errors';
+import { invalid, toFailure, ToolError } from '../core/errors';
 import { isNotebookPath } from '../core/paths';
 import { hashText } from '../core/text';
 import type { ITextChange } from '../core/textChange';
@@ -73,7 +73,7 @@ export class TextFiles {
         if (!(await documents.writeText(id, content, written))) {
           return undefined;
         }
-        await documents.save(id, call.id);
+        await documents.save(id, call.id).catch(changedButNotSaved);
         return [form.text, textForm(written).text];
       },
       stored: async () => {
@@ -116,6 +116,15 @@ export class TextFiles {
   }
 
   private _cache = new StoredCache<ITextForm>();
+}
+
+/** The agent must not take the failure to mean that nothing has changed. */
+function changedButNotSaved(error: unknown): never {
+  const { code, message } = toFailure(error);
+  throw new ToolError(
+    code,
+    `The change was made in the open editor, but was not saved. ${message}`
+  );
 }
 
 function textPayload(content: string): Payload {
