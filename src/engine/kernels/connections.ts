@@ -45,7 +45,10 @@ export class Connections implements IConnections {
     await this._run(runId).whenFree(cellId);
   }
 
-  async execute(runId: string, code: ICode): Promise<IExecuted | undefined> {
+  async execute(
+    runId: string,
+    code: ICode
+  ): Promise<IExecuted | 'busy' | undefined> {
     return this._run(runId).execute(code);
   }
 

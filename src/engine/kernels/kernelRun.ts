@@ -28,6 +28,7 @@ export class KernelRun {
     this._life = _kernel.health.life;
     _kernel.users++;
     _kernel.requests.changed.connect(this._onRequest);
+    _kernel.requests.answered.connect(this._onAnswer);
   }
 
   async begin(): Promise<void> {
@@ -39,13 +40,17 @@ export class KernelRun {
 
   /** Code in the kernel's own queue could no longer be changed or held back. */
   async whenFree(cellId?: string): Promise<void> {
-    const { health, requests, showsCells } = this._kernel;
+    const { connection, health, requests, showsCells } = this._kernel;
     if (cellId && showsCells) {
       assertNotPrompting(requests.open);
     }
     const isRerun = (): boolean => !!cellId && this._ranByUser.has(cellId);
-    while (requests.open.length && !isRerun()) {
+    while (!requests.isFree && !isRerun()) {
       const changed = new Promise<void>(resolve => (this._wake = resolve));
+      if (!requests.open.length) {
+        // Others' requests cannot be seen, but a kernel answers in order.
+        connection.requestKernelInfo().catch(() => undefined);
+      }
       await health.watch(unlessAborted(changed, this._life));
     }
     if (isRerun()) {
@@ -57,9 +62,12 @@ export class KernelRun {
     this._assertMayGoOn(cellId);
   }
 
-  async execute(code: ICode): Promise<IExecuted | undefined> {
+  async execute(code: ICode): Promise<IExecuted | 'busy' | undefined> {
     const kernel = this._kernel;
     this._assertMayGoOn(code.cellId);
+    if (!kernel.requests.isFree) {
+      return 'busy';
+    }
     const [sent, request] = kernel.requests.sendFor(this._id, () =>
       this._send(code)
     );
@@ -102,6 +110,7 @@ export class KernelRun {
   end(): Record<string, nbformat.IOutput[]> {
     this._kernel.users--;
     this._kernel.requests.changed.disconnect(this._onRequest);
+    this._kernel.requests.answered.disconnect(this._onAnswer);
     return Object.fromEntries(
       [...this._withDisplays].map(([cellId, sent]) => [cellId, sent.outputs()])
     );
@@ -111,7 +120,6 @@ export class KernelRun {
     const kernel = this._kernel;
     const { cellId } = code;
     if (cellId && kernel.showsCells) {
-      assertNotPrompting(kernel.requests.open);
       return kernel.sendShownCell(cellId, code.code);
     }
     return sendCode(kernel.connection, code, outputs =>
@@ -182,6 +190,8 @@ export class KernelRun {
     }
     this._wake();
   };
+
+  private _onAnswer = (): void => this._wake();
 
   private _current?: ISent;
   private _failures: number;

@@ -27,10 +27,10 @@ export interface IRequestChange {
 export class Requests {
   /** `idOf` gives our id for the cell id in a message. */
   constructor(
-    connection: Kernel.IKernelConnection,
+    private _connection: Kernel.IKernelConnection,
     private _idOf: (nativeCellId: string) => string | undefined
   ) {
-    connection.anyMessage.connect((_, { msg }) => this._observe(msg));
+    _connection.anyMessage.connect((_, { msg }) => this._observe(msg));
   }
 
   /** How many errors have made the kernel drop its queue. */
@@ -38,6 +38,16 @@ export class Requests {
 
   get changed(): ISignal<this, IRequestChange> {
     return this._changed;
+  }
+
+  /** Emitted for each reply, by when the kernel has done all that came before. */
+  get answered(): ISignal<this, void> {
+    return this._answered;
+  }
+
+  /** Whether code sent now would begin at once. */
+  get isFree(): boolean {
+    return this._open.size === 0 && !this._othersMayRun;
   }
 
   /** Oldest first, which is the order that the kernel takes them in. */
@@ -65,13 +75,19 @@ export class Requests {
 
   private _observe(msg: KernelMessage.IMessage): void {
     const type = msg.header.msg_type;
+    const parent = msg.parent_header as Partial<KernelMessage.IHeader>;
+    if (type === 'execute_input') {
+      this._othersMayRun ||= parent.session !== this._connection.clientId;
+    } else if (type === 'execute_reply' || type === 'kernel_info_reply') {
+      this._othersMayRun = false;
+      this._answered.emit();
+    }
     if (type === 'execute_request') {
       return this._add(msg as KernelMessage.IExecuteRequestMsg);
     }
     if (type === 'input_reply') {
       return this.open.forEach(request => (request.prompt = undefined));
     }
-    const parent = msg.parent_header as Partial<KernelMessage.IHeader>;
     const request = this._open.get(parent.msg_id ?? '');
     if (!request) {
       return;
@@ -109,7 +125,10 @@ export class Requests {
     this._changed.emit({ type: 'ended', request });
   }
 
+  private _answered = new Signal<this, void>(this);
   private _changed = new Signal<this, IRequestChange>(this);
   private _open = new Map<string, IRequest>();
+  /** Another tab, or one that has closed, may have code in the kernel. */
+  private _othersMayRun = true;
   private _sender?: string;
 }

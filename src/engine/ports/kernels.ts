@@ -92,8 +92,11 @@ export interface IConnections {
   begin(connection: string, runId: string): Promise<void>;
   /** Resolves when the kernel has no code to run. Throws if the run must stop. */
   whenFree(runId: string, cellId?: string): Promise<void>;
-  /** Gives nothing, and sends nothing, if the cell on show is no longer that code. */
-  execute(runId: string, code: ICode): Promise<IExecuted | undefined>;
+  /**
+   * Sends nothing if the kernel has been given other code since `whenFree`, and
+   * gives `busy`; or if the cell on show is no longer that code, and gives nothing.
+   */
+  execute(runId: string, code: ICode): Promise<IExecuted | 'busy' | undefined>;
   progress(runId: string): Promise<IKernelProgress>;
   /** Gives the outputs of the run's cells whose displays a later one may have updated. */
   end(runId: string): Promise<Record<string, nbformat.IOutput[]>>;

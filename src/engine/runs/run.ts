@@ -136,7 +136,7 @@ export class Run {
     const { connections } = kernel;
     const call = this._call;
     const { code, cellId, mayFail, silent } = step;
-    for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+    for (let attempt = 0; attempt < MOST_ATTEMPTS;) {
       do {
         await call.whenUnpaused();
         await connections.whenFree(this.id, cellId);
@@ -149,7 +149,9 @@ export class Run {
         mayFail,
         silent
       });
-      if (result) {
+      if (!result) {
+        attempt++;
+      } else if (result !== 'busy') {
         return result;
       }
     }
