@@ -22,7 +22,8 @@ export class MemoryDocument {
     this._modified = place.storage.stat(path)?.last_modified;
   }
 
-  readonly id = `d${++lastId}`;
+  /** Ids sort by age, however many documents came before. */
+  readonly id = `d${String(++lastId).padStart(9, '0')}`;
   edited = false;
   isClosed = false;
 

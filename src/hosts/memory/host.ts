@@ -42,7 +42,7 @@ export class MemoryHost implements IKernelWorld {
     answer?: unknown
   ) => unknown = () => undefined;
 
-  onExecute(code: string, _kernel: MemoryKernel): void {
+  onExecute(code: string, _kernel: MemoryKernel, _messageId: string): void {
     this.executed.push(code);
   }
 

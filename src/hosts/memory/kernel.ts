@@ -21,7 +21,7 @@ export interface IKernelWorld {
   /** Resolves once a test has opened this gate. */
   gate(name: string): Promise<void>;
   /** Called as a kernel begins a piece of code. */
-  onExecute(code: string, kernel: MemoryKernel): void;
+  onExecute(code: string, kernel: MemoryKernel, messageId: string): void;
 }
 
 /** The server finds out a little later that a kernel has exited. */
@@ -48,6 +48,11 @@ export class MemoryKernel {
   readonly id = UUID.uuid4();
   isAlive = true;
 
+  /** Changes with each restart. */
+  get process(): string {
+    return this._session;
+  }
+
   get model(): Kernel.IModel {
     const state = this._interrupt ? 'busy' : 'idle';
     return { id: this.id, name: this.name, execution_state: state };
@@ -63,7 +68,9 @@ export class MemoryKernel {
       protocol = '';
       constructor() {
         open(this);
-        queueMicrotask(() => this.onopen?.());
+        queueMicrotask(() => {
+          this.onopen?.();
+        });
       }
       send = (message: Message): void => take(message, this);
       close = (): void => close(this);
@@ -152,7 +159,7 @@ export class MemoryKernel {
         emit('execute_reply', { status: 'aborted' });
       } else {
         const request = message as KernelMessage.IExecuteRequestMsg;
-        emit('execute_reply', await this._execute(request.content, emit));
+        emit('execute_reply', await this._execute(request, emit));
       }
       emit('status', { execution_state: 'idle' });
       if (this._exits) {
@@ -166,16 +173,15 @@ export class MemoryKernel {
 
   private async _execute(
     {
-      code,
-      store_history,
-      stop_on_error
-    }: KernelMessage.IExecuteRequestMsg['content'],
+      header,
+      content: { code, store_history, stop_on_error }
+    }: KernelMessage.IExecuteRequestMsg,
     emit: (type: string, content: Fields) => void
   ): Promise<Fields> {
     const execution_count = store_history ? ++this._count : this._count + 1;
     const interrupt = (this._interrupt = new AbortController());
     emit('execute_input', { code, execution_count });
-    this._world.onExecute(code, this);
+    this._world.onExecute(code, this, header.msg_id);
     try {
       const world = {
         emit,
