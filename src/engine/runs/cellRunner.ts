@@ -72,12 +72,16 @@ export class CellRunner {
       ...writtenOnly(notebook, code, written, call)
     };
     if (code.length === 0) {
+      const saving = save ? await this._save(notebook, call) : undefined;
+      const notes = [
+        'None of these is a code cell, so nothing ran.',
+        saving?.note
+      ];
       return {
         cells: [],
-        note: 'None of these is a code cell, so nothing ran.',
         ...fields,
-        saved: notebook.isSaved,
-        ...(save && (await this._save(notebook, call)))
+        saved: saving?.saved ?? notebook.isSaved,
+        note: notes.filter(Boolean).join(' ')
       };
     }
     call.log({ cellId: code[0].id });
@@ -184,7 +188,7 @@ export class CellRunner {
   private async _save(
     { document }: INotebook,
     call: ICall
-  ): Promise<Fields | undefined> {
+  ): Promise<IStored | undefined> {
     call.progress = undefined;
     try {
       const wasOpen = await this._parts.notebooks.save(document.path, call);
