@@ -296,7 +296,12 @@ export class RunReport {
 
   private _isHidden(cellId: string): boolean {
     const notebook = this._latest?.notebook;
-    return !!notebook && accessOf(notebook, this._cell(cellId)) === 'none';
+    const cell = this._cell(cellId);
+    // A cell that has gone may be one of the hidden ones, under another id.
+    const suspects = cell ? [cell] : [undefined, ...(notebook?.cells ?? [])];
+    return (
+      !!notebook && suspects.some(each => accessOf(notebook, each) === 'none')
+    );
   }
 
   private _cell(id: string): ICell | undefined {
