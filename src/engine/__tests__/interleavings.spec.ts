@@ -50,6 +50,23 @@ test('a run of no code says that nothing ran, also when its save fails', async (
   expect(note).toMatch(/nothing ran\. It was not saved/);
 });
 
+test('a run does not show a hidden cell that has got another id', async () => {
+  const { world, agent, notebookPath, notebook } = worldWith('open', [
+    'wait_for("go")\nprint("secret")',
+    'wait_for("never")'
+  ]);
+  const run = await agent.start('run_cell', { notebookPath, all: true });
+  world.openGate('go');
+  await pass(1000);
+  // The file gets the id that pasting gave the cell.
+  notebook!.insert(0, notebook!.cut(0));
+  notebook!.setAccess('none', 0);
+  notebook!.save();
+  notebook!.close();
+  await pass(1000);
+  expect(JSON.stringify(await agent.settle(run))).not.toContain('secret');
+});
+
 describe('write_file that has changed an open file and cannot save it', () => {
   const change = { filePath: 'a.txt', find: 'one', replace: 'one two' };
   const told = { error: expect.stringContaining('made in the open editor') };

@@ -142,8 +142,13 @@ export class Observer {
       return this._take(copyOfOpen(document));
     }
     if (!this._tabs.has(document)) {
-      const forget = () => this._tabs.set(document, undefined);
-      document.model.shared.ydoc.on('afterTransaction', forget);
+      document.model.shared.ydoc.on('afterTransaction', () => {
+        this._tabs.set(document, undefined);
+        // An output is an unsaved edit too, and can make this tab the holder.
+        if (!document.edited) {
+          queueMicrotask(() => this.look(document.path));
+        }
+      });
     }
     const copy = this._tabs.get(document) ?? this._take(copyOfOpen(document));
     this._tabs.set(document, copy);
