@@ -68,9 +68,7 @@ export class MemoryKernel {
       protocol = '';
       constructor() {
         open(this);
-        queueMicrotask(() => {
-          this.onopen?.();
-        });
+        queueMicrotask(() => this.onopen?.());
       }
       send = (message: Message): void => take(message, this);
       close = (): void => close(this);

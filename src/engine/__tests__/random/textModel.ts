@@ -86,10 +86,12 @@ export class TextModel {
     if (result.saved || (result.success && call.tool === 'write_file')) {
       const outputs = runsCode(call) ? (result.cells ?? []) : [];
       const printed = tagsIn(outputs.map((cell: Result) => cell.output).join());
-      // A run saves the notebook as it is by then, less what the user has removed.
+      // These save a tab as it is by then, less what the user has removed.
+      const savesTab =
+        call.args.save || (call.tool === 'write_file' && call.wasOpen);
       const due = (tags: string[], part: 'tags' | 'outputTags'): string[] =>
         tags.filter(
-          tag => !call.args.save || this._observer.isInTab(call.path, tag, part)
+          tag => !savesTab || this._observer.isInTab(call.path, tag, part)
         );
       const facts = [
         ...due(call.writes, 'tags').map(tag => `stored ${tag}`),
@@ -129,6 +131,7 @@ export class TextModel {
     const byPeople = removed.filter(tag => !stage.lines.byAgents.has(tag));
     if (writer) {
       writer.applied = true;
+      writer.wasOpen = stage.opened(path).length > 0;
     } else if (this.undoing.includes(path)) {
       stage.count('undo changed text');
       return stage.check(
