@@ -44,9 +44,9 @@ test('the panel lists calls with their outcome, time and code, and jumps to a ce
   await expect(active).toBeInViewport();
   await expectAccessible(lab, 'panel', '.jp-WebMCP-panel');
 
-  await withServices(lab, async ({ dispatcher }) => {
+  await withServices(lab, async ({ engine }) => {
     for (let i = 0; i < 250; i++) {
-      await dispatcher.call('no_such_tool', {}, { agent: 'Agent' });
+      await engine.call('no_such_tool', {}, { agent: 'Agent' });
     }
   });
   await expect(calls.nth(100)).toContainText('no_such_tool');

@@ -85,10 +85,10 @@ test('the status item follows the settings, Pause and connected agents', async (
   await agent.client.close();
   await expect(status).toHaveText('WebMCP: 19 tools');
 
-  await withServices(lab, ({ activity }) => void (activity.paused = true));
+  await withServices(lab, ({ state }) => void (state.paused = true));
   await expect(status).toHaveText('WebMCP: paused');
   await expect(notices.first()).toContainText('Resume them in the Agent panel');
-  await withServices(lab, ({ activity }) => void (activity.paused = false));
+  await withServices(lab, ({ state }) => void (state.paused = false));
 
   await jupyter.api('PUT', `lab/api/settings/${PLUGIN_ID}`, {
     raw: '{"execution": "sometimes"}'

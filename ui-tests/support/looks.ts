@@ -32,8 +32,8 @@ export function callAs(
 ): Promise<any> {
   return withServices(
     app,
-    async ({ dispatcher }, { agent, tool, args }) =>
-      (await dispatcher.call(tool, args, { agent })).result,
+    async ({ engine }, { agent, tool, args }) =>
+      (await engine.call(tool, args, { agent, agentId: agent })).result,
     { agent, tool, args }
   );
 }

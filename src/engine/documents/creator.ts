@@ -1,6 +1,7 @@
 import { ToolError } from '../core/errors';
 import { assertMayWrite } from '../guardrails/files';
 import type { OtherNames } from '../guardrails/otherNames';
+import type { ICall } from '../ports/call';
 import type { Payload } from '../ports/storage';
 import type { Files } from '../storage/files';
 import type { Document } from './document';
@@ -20,12 +21,17 @@ export class Creator {
     await this._files.assertFree(path);
   }
 
-  async create(document: Document, payload: Payload): Promise<void> {
+  async create(
+    document: Document,
+    payload: Payload,
+    call: ICall
+  ): Promise<void> {
     await this._assertNotOpen(document.path);
     const text = payload.type === 'file' ? (payload.content as string) : '';
     await this._names.assertNew(document.path, text);
     return this._holders.withFile(document, async () => {
       await this._assertNotOpen(document.path);
+      call.assertStillAllowed();
       await this._files.create(document.path, payload);
     });
   }

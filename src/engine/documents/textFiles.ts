@@ -94,7 +94,7 @@ export class TextFiles {
   async create(path: string, content: string, call: ICall): Promise<string> {
     assertNotNotebook(path);
     const document = this._parts.documents.at(path);
-    await this._parts.creator.create(document, textPayload(content));
+    await this._parts.creator.create(document, textPayload(content), call);
     return document.seenBy(call).knows(WHOLE_FILE, textForm(content).text);
   }
 

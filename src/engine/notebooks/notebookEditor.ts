@@ -115,16 +115,20 @@ export class NotebookEditor {
       await creator.assertPossible(path);
       await proposals.ask({ kind: 'review', path, changes }, call);
     }
-    await creator.create(document, {
-      type: 'notebook',
-      format: 'json',
-      content: {
-        cells: draft.cells.map(cell => ({ ...cell.toJSON(), id: cell.id })),
-        metadata,
-        nbformat: 4,
-        nbformat_minor: 5
-      }
-    });
+    await creator.create(
+      document,
+      {
+        type: 'notebook',
+        format: 'json',
+        content: {
+          cells: draft.cells.map(cell => ({ ...cell.toJSON(), id: cell.id })),
+          metadata,
+          nbformat: 4,
+          nbformat_minor: 5
+        }
+      },
+      call
+    );
     const seen = document.seenBy(call);
     activity.recordEdit(document.path, call, changes);
     noteWritten(seen, changes);

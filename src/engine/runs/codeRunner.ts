@@ -52,7 +52,7 @@ export class CodeRunner {
       return report.ofCode();
     }
     const { payloads } = run.states[0].result ?? {};
-    return { ...inspectionResult(payloads), ...report.news() };
+    return report.withNews(inspectionResult(payloads));
   }
 
   private async _execute(

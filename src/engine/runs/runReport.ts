@@ -54,12 +54,14 @@ export class RunReport {
       );
   }
 
-  /** What the agent must be told of the kernel. */
-  news(): Fields {
+  /** `fields`, with what the agent must be told of the kernel. */
+  withNews(fields: Fields): Fields {
     const { kernel, process } = this._run;
-    return kernel
-      ? this._parts.kernelNews.tell(this._call, this._first, kernel, process)
-      : {};
+    const news =
+      kernel &&
+      this._parts.kernelNews.tell(this._call, this._first, kernel, process);
+    const note = [news?.note, fields.note].filter(Boolean).join(' ');
+    return { ...fields, ...news, note: note || undefined };
   }
 
   private async _progress(): Promise<Fields> {
@@ -224,9 +226,7 @@ export class RunReport {
 
   private _conclude(fields: Fields): Fields {
     const { failure } = this._run;
-    const news = this.news();
-    const note = [news.note, fields.note].filter(Boolean).join(' ');
-    const result = { ...fields, ...news, note: note || undefined };
+    const result = this.withNews(fields);
     if (!failure) {
       return result;
     }
