@@ -2,12 +2,13 @@ import type { INotebook } from '../notebooks/notebook';
 import type { Notebooks } from '../notebooks/notebooks';
 
 /**
- * Asking storage before each of many quick cells would double the run's time.
- * So it is asked after any cell or wait that takes a moment, and otherwise this often. Changes by agents,
- * and in windows, are always seen.
+ * Asking storage before each of many quick cells would double the run's time. So
+ * it is asked after any cell or wait longer than `pause`, and otherwise every
+ * `longest` milliseconds. Changes by agents, and in windows, are always seen.
  */
-const PAUSE_MS = 25;
-const LONGEST_MS = 100;
+const STORED = { pause: 25, longest: 100 };
+/** A page takes longer than that to draw a cell, and its text is the one that runs. */
+const SHOWN = { pause: 250, longest: 1000 };
 
 /** What has become of a notebook since its run began. */
 export class LatestCopy {
@@ -21,15 +22,16 @@ export class LatestCopy {
   async refresh(): Promise<INotebook> {
     const { notebook } = this;
     return this._read(
-      Date.now() - this._storageAt < LONGEST_MS ? notebook : undefined
+      Date.now() - this._storageAt < STORED.longest ? notebook : undefined
     );
   }
 
   /** For the cell that is about to be sent. */
   async beforeSending(): Promise<INotebook> {
     const now = Date.now();
+    const { pause, longest } = this.notebook.isSaved ? STORED : SHOWN;
     const isQuick =
-      now - this._sentAt < PAUSE_MS && now - this._storageAt < LONGEST_MS;
+      now - this._sentAt < pause && now - this._storageAt < longest;
     await this._read(isQuick ? this.notebook : undefined);
     this._sentAt = Date.now();
     return this.notebook;
