@@ -13,7 +13,9 @@ async function start(): Promise<void> {
   const site = buildLiteSite('demo');
   // The browser keeps a site's files by origin, so the port should not vary.
   const port = await freePort(8000);
-  const stopped = serveUntilStopped(await serveSite(site, port));
+  const starting = serveSite(site, port);
+  const stopped = serveUntilStopped(starting);
+  await starting;
 
   const url = `http://127.0.0.1:${port}/lab/index.html?path=welcome.ipynb`;
   console.log(`

@@ -42,7 +42,7 @@ async function start(): Promise<void> {
   const port = await freePort(8888);
   const token = randomBytes(24).toString('hex');
   const origin = `http://127.0.0.1:${port}`;
-  const server = await startService(
+  const starting = startService(
     [
       venvProgram('python'),
       '-m',
@@ -59,6 +59,9 @@ async function start(): Promise<void> {
     `${origin}/api`,
     {
       cwd: ROOT,
+      // Ctrl+C reaches a whole process group, and would cut Jupyter's shutdown short.
+      detached: true,
+      windowsHide: true,
       stdio: ['ignore', 'inherit', 'inherit'],
       env: {
         ...venvEnv(),
@@ -67,7 +70,15 @@ async function start(): Promise<void> {
       }
     }
   );
-  const stopped = serveUntilStopped(server);
+  const stopped = serveUntilStopped(starting, () => {
+    console.log('\nShutting down Jupyter and its kernels.');
+    // On Windows a signal would end it on the spot.
+    return fetch(`${origin}/api/shutdown`, {
+      method: 'POST',
+      headers: { Authorization: `token ${token}` }
+    });
+  });
+  await starting;
 
   const url = `${origin}/${page}?token=${token}`;
   console.log(`

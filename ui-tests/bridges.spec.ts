@@ -16,6 +16,7 @@ import {
   type Bridge,
   type ServerConfig
 } from './support/bridges';
+import { Agent } from './support/agent';
 import { createRunAndFix, FIXED_NOTEBOOK } from './support/mainJob';
 import { runNpmScript, type RunningScript } from './support/npmScript';
 
@@ -143,12 +144,12 @@ for (const { name, create, launching, extraArgs } of BRIDGES) {
   });
 }
 
-/** Runs `npm start` with a headless browser, which notes its arguments in `home`. */
+/** Runs `npm start` with a headless browser, which notes its pid and arguments in `home`. */
 function npmStart(home: Files, args: string[]): Promise<RunningScript> {
   const flags = ['--headless', '--lang=en-US', ...OFFLINE_FLAGS];
   home.write(
     'chromium',
-    `#!/bin/sh\necho "$@" > "${home.hostPath('arguments')}"\nexec "${findChromium()}" "${flags.join('" "')}" "$@"`
+    `#!/bin/sh\necho $$ > "${home.hostPath('pid')}"\necho "$@" > "${home.hostPath('arguments')}"\nexec "${findChromium()}" "${flags.join('" "')}" "$@"`
   );
   chmodSync(home.hostPath('chromium'), 0o755);
   return runNpmScript(['start', '--', ...args], {
@@ -158,14 +159,33 @@ function npmStart(home: Files, args: string[]): Promise<RunningScript> {
   });
 }
 
-test('npm start opens its browser with no debugging port', async ({}, testInfo) => {
+test('npm start opens no debugging port, and Ctrl+C ends kernels in good order and leaves the browser', async ({}, testInfo) => {
   const home = new Files(testInfo.outputPath());
-  started = await npmStart(home, [new Files(home.hostPath('work')).hostPath()]);
+  const work = new Files(home.hostPath('work'));
+  started = await npmStart(home, [work.hostPath()]);
   await expect
     .poll(() => home.exists('arguments') && home.read('arguments'))
     .toEqual(expect.stringContaining('open.html'));
-  expect(home.read('arguments')).not.toContain('--remote-debugging');
-  expect(started.printed).toContain('-- --bridge');
+  const browser = Number(home.read('pid'));
+  const agent = new Agent();
+  try {
+    expect(home.read('arguments')).not.toContain('--remote-debugging');
+    expect(started.printed).toContain('-- --bridge');
+
+    const env = isolatedEnv(home.hostPath());
+    await agent.overStdio({ root: work.hostPath(), env });
+    const notebookPath = work.writeNotebook('a.ipynb', [
+      "log = open('log', 'w')\nlog.write('kept')"
+    ]);
+    await agent.ok('run_cell', { notebookPath, all: true });
+    expect(work.read('log')).toBe('');
+    await started.stop();
+    expect(work.read('log')).toBe('kept');
+    expect(() => process.kill(browser, 0)).not.toThrow();
+  } finally {
+    await agent.client.close();
+    process.kill(browser);
+  }
 });
 
 test('npm start --bridge prints the documented commands, and both reach its browser', async ({}, testInfo) => {
@@ -173,6 +193,7 @@ test('npm start --bridge prints the documented commands, and both reach its brow
   const work = new Files(home.hostPath('my work'));
   started = await npmStart(home, ['--bridge', work.hostPath()]);
   expect(started.printed).toMatch(/\/.venv\/bin\/jupyter"? webmcp/);
+  expect(started.printed).toContain('browser closes when this command stops');
   const port = started.printed.match(/--cdp-endpoint=\S+:(\d+)/)![1];
 
   for (const { name, create, attaching, extraArgs } of BRIDGES) {

@@ -1,3 +1,5 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -17,9 +19,9 @@ export function takeBridgeFlag(args: string[]): [boolean, string[]] {
 }
 
 /**
- * Opens a page in Chromium with WebMCP on, until this script ends, and returns
- * what to tell the user about connecting a bridge to it. A bridge needs a
- * debugging port, through which any user of the machine can act as this one.
+ * Opens a page in Chromium with WebMCP on, and returns what to tell the user
+ * about connecting a bridge to it. A bridge needs a debugging port, through
+ * which any user of the machine can act as this one.
  */
 export async function openBrowser(
   url: string,
@@ -35,46 +37,51 @@ export async function openBrowser(
   }
   try {
     if (!forBridge) {
-      await launch(chromium, url);
+      await launchToStay(chromium, browserArguments(url));
       return `For a WebMCP bridge, start again with \`-- ${BRIDGE_FLAG}\` after the command.\n${PORT_WARNING}`;
     }
     const port = await freePort(USUAL_DEBUGGING_PORT);
-    await launch(chromium, url, port);
-    return `Through a WebMCP bridge to the browser that has just opened:\n${bridges(port)}`;
+    await startService(
+      [chromium, `--remote-debugging-port=${port}`, ...browserArguments(url)],
+      `http://127.0.0.1:${port}/json/version`
+    );
+    return `Through a WebMCP bridge to the browser that has just opened:\n${bridges(port)}
+  So that browser closes when this command stops: save your work first.`;
   } catch (error) {
-    return withoutBrowser(`The browser did not start. ${String(error)}`);
+    return withoutBrowser(
+      `The browser did not start. If it is still open from an earlier start, close it first. ${String(error)}`
+    );
   }
 }
 
-async function launch(
-  chromium: string,
-  url: string,
-  port?: number
-): Promise<void> {
+/** The browser outlives this script, since its pages may hold unsaved edits. */
+async function launchToStay(chromium: string, args: string[]): Promise<void> {
+  const browser = spawn(chromium, args, { detached: true, stdio: 'ignore' });
+  await once(browser, 'spawn');
+  browser.unref();
+  browser.on('exit', code => {
+    // With no port to ask, this is the only sign of a browser that did not start.
+    if (code !== 0) {
+      console.log('The browser has ended. Jupyter is still at the URL above.');
+    }
+  });
+}
+
+function browserArguments(url: string): string[] {
   // A profile serves one browser at a time, so each server has its own.
   const profile = join(CACHE, `browser-${new URL(url).port}`);
   mkdirSync(profile, { recursive: true, mode: 0o700 });
   // Any user can read a command line, so the URL and its token go in a file.
   const redirect = join(profile, 'open.html');
   writeFileSync(redirect, `<meta http-equiv="refresh" content="0;url=${url}">`);
-
-  const browser = await startService(
-    [
-      chromium,
-      '--enable-features=WebMCP',
-      `--user-data-dir=${profile}`,
-      ...(port ? [`--remote-debugging-port=${port}`] : []),
-      '--no-first-run',
-      '--no-default-browser-check',
-      ...ROOT_FLAGS,
-      pathToFileURL(redirect).href
-    ],
-    port ? `http://127.0.0.1:${port}/json/version` : undefined
-  );
-  // With no port to ask, this is the only sign of a browser that did not start.
-  void browser.ended.then(() =>
-    console.log('The browser has ended. Jupyter is still at the URL above.')
-  );
+  return [
+    '--enable-features=WebMCP',
+    `--user-data-dir=${profile}`,
+    '--no-first-run',
+    '--no-default-browser-check',
+    ...ROOT_FLAGS,
+    pathToFileURL(redirect).href
+  ];
 }
 
 function withoutBrowser(reason: string): string {

@@ -3,6 +3,8 @@ import { once } from 'node:events';
 import { createServer, type AddressInfo } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
 
+const STOP_MS = 15_000;
+
 export interface Service {
   /** All that the process has printed, unless `stdio` sends it elsewhere. */
   log(): string;
@@ -52,20 +54,31 @@ export async function startService(
     ended,
     async stop() {
       terminate();
-      const force = setTimeout(() => child.kill('SIGKILL'), 15_000);
+      const force = setTimeout(() => child.kill('SIGKILL'), STOP_MS);
       await ended;
       clearTimeout(force);
     }
   };
 }
 
-/** Keeps a script serving until the service ends, or until it is told to stop. */
-export async function serveUntilStopped(service: Service): Promise<never> {
+/**
+ * Keeps a script serving until the service ends, or until it is told to stop.
+ * `askToEnd` gives the service a chance to end in good order first.
+ */
+export async function serveUntilStopped(
+  starting: Promise<Service>,
+  askToEnd?: () => Promise<unknown>
+): Promise<never> {
   const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'].map(
     signal => new Promise(resolve => process.on(signal, resolve))
   );
   const stopped = Promise.race(signals).then(() => 0);
+  const service = await starting;
   const code = await Promise.race([stopped, service.ended.then(() => 1)]);
+  if (code === 0 && askToEnd) {
+    const ending = askToEnd().then(() => service.ended);
+    await Promise.race([ending.catch(() => undefined), delay(STOP_MS)]);
+  }
   await service.stop();
   process.exit(code);
 }

@@ -20,7 +20,7 @@ export async function runNpmScript(
   npm.stdout.on('data', chunk => (printed += chunk));
   npm.stderr.on('data', chunk => (printed += chunk));
   const stop = async () => {
-    if (npm.exitCode === null) {
+    if (npm.exitCode === null && npm.signalCode === null) {
       process.kill(-npm.pid!, 'SIGINT');
     }
     await closed;
