@@ -20,6 +20,23 @@ test("a text file's page has the tools, and edits show in it", async ({
   expect(files.read('a.py')).toBe('x = 2\n');
 });
 
+test("an agent on the file browser's page sees the selection in a notebook's tab", async ({
+  jupyter,
+  files,
+  openApp
+}) => {
+  const path = files.writeNotebook('a.ipynb', ['first', 'second']);
+  const tree = await openApp(jupyter.pageUrl('tree'));
+  const { page } = await openApp(jupyter.pageUrl(`notebooks/${path}`));
+  await page.locator('.cm-line', { hasText: 'second' }).click();
+  await page.keyboard.press('Shift+Home');
+  expect((await tree.ok('get_context')).currentEditor).toMatchObject({
+    path,
+    cellId: 'c1',
+    selection: 'second'
+  });
+});
+
 test('open_document says whether its tab opened or was blocked', async ({
   jupyter,
   files,

@@ -77,6 +77,8 @@ export interface IPageInfo {
   name: string;
   version: string;
   showsOneDocument: boolean;
+  /** How long ago the user last used this page, if ever. Browsers' clocks can differ. */
+  idleMs?: number;
   /** What JupyterLab shows as unsaved, by document id. */
   dirty: Record<string, boolean>;
 }

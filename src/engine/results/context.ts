@@ -9,11 +9,13 @@ import { accessOf, visibleCells } from '../notebooks/notebook';
 import type { Notebooks } from '../notebooks/notebooks';
 import type { ICall } from '../ports/call';
 import type { IOpenDocument } from '../ports/documents';
-import type { IFocus } from '../ports/window';
+import type { IFocus, IPageInfo, IWindow } from '../ports/window';
 import type { IWindows } from '../ports/windows';
 
 /** The rest of the context is worth having while the server or another tab is away. */
 const PART_MS = 3000;
+/** A tab that is this slow is frozen, and so not where the user is. */
+const OTHER_WINDOW_MS = 500;
 
 const ONE_DOCUMENT =
   'This page shows one document. The tools reach every other one by path, with no need to open it.';
@@ -64,8 +66,8 @@ export class Context {
           : undefined
       )
     );
-    // Only now does the window know the ids of the cells.
-    const focus = await this._allowed(await window?.view.focus());
+    const user = await this._usersWindow(all, window, info);
+    const here = user?.id === window?.id;
     const elsewhere = all.filter(({ path }) => !own.some(o => o.path === path));
     return {
       app: info && { name: info.name, version: info.version },
@@ -80,12 +82,51 @@ export class Context {
           otherTab: true
         }))
       ],
-      ...(focus &&
-        describeFocus(
-          focus,
-          read.find(each => each?.path === focus.path)
-        ))
+      ...(user && here && (await this._focus(user, read))),
+      ...(user && !here && (await ifPossible(this._focusElsewhere(user))))
     };
+  }
+
+  /** Of the windows that show a document, the one that the user touched last. */
+  private async _usersWindow(
+    documents: IOpenDocument[],
+    own?: IWindow,
+    ownInfo?: IPageInfo
+  ): Promise<IWindow | undefined> {
+    const ids = new Set(documents.map(({ windowId }) => windowId));
+    const candidates = await Promise.all(
+      [...ids].map(async id => {
+        const isOwn = id === own?.id;
+        const window = isOwn ? own : this._parts.windows.get(id);
+        const info = isOwn
+          ? ownInfo
+          : await ifPossible(window.view.info(), OTHER_WINDOW_MS);
+        const idleMs = info?.idleMs ?? Number.MAX_SAFE_INTEGER;
+        return info ? [{ window, idleMs, isOwn }] : [];
+      })
+    );
+    return candidates
+      .flat()
+      .sort((a, b) => a.idleMs - b.idleMs || Number(b.isOwn) - Number(a.isOwn))
+      .at(0)?.window;
+  }
+
+  private async _focusElsewhere(window: IWindow): Promise<Fields> {
+    const focus = await window.view.focus();
+    const read = focus?.isNotebook
+      ? [await ifPossible(this._parts.notebooks.readAsOwner(focus.path))]
+      : [];
+    return this._focus(window, read);
+  }
+
+  /** A window knows the ids of a notebook's cells only once that has been `read`. */
+  private async _focus(
+    window: IWindow,
+    read: (INotebook | undefined)[]
+  ): Promise<Fields> {
+    const focus = await this._allowed(await window.view.focus());
+    const notebook = read.find(each => each?.path === focus?.path);
+    return focus ? describeFocus(focus, notebook) : {};
   }
 
   /** Only the path of a document that stands for a restricted notebook. */
@@ -123,8 +164,11 @@ export class Context {
   }
 }
 
-function ifPossible<T>(promise: Promise<T>): Promise<T | undefined> {
-  return within(promise, PART_MS).catch(() => undefined);
+function ifPossible<T>(
+  promise: Promise<T>,
+  ms = PART_MS
+): Promise<T | undefined> {
+  return within(promise, ms).catch(() => undefined);
 }
 
 /** Leaves out whatever is in a hidden cell, or might be. */

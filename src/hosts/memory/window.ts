@@ -44,6 +44,7 @@ export class MemoryWindow {
   /** `answer` gets the index of the button, or nothing for Escape. */
   readonly dialogs = new Map<IDialog, (button?: number) => void>();
   focus?: IFocus;
+  idleMs?: number;
   /** A frozen page takes no request. */
   isFrozen = false;
   isClosed = false;
@@ -185,6 +186,7 @@ export class MemoryWindow {
         name: 'Memory',
         version: '0',
         showsOneDocument: false,
+        idleMs: this.idleMs,
         dirty: Object.fromEntries(
           this.documents.map(({ id, edited }) => [id, edited])
         )

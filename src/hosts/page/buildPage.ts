@@ -100,7 +100,7 @@ export function buildPage(options: IPageOptions): IPage {
     documents: new PageDocuments({ ai, dialogs, open, userInput }),
     kernels,
     tools: registry,
-    view: new PageView(info, { dialogs, open, opener, shell })
+    view: new PageView(info, { dialogs, open, opener, shell, userInput })
   };
   channel.serve(WINDOW_TOPIC, (call: IMethodCall) => invoke(window, call));
 

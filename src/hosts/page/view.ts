@@ -13,12 +13,14 @@ import type { Opener } from './bridge/opener';
 import type { CallDialogs } from './dialogs/dialogs';
 import { focusIn } from './documents/focus';
 import type { OpenDocuments } from './documents/openDocuments';
+import type { UserInput } from './userInput';
 
 export interface IViewParts {
   dialogs: CallDialogs;
   open: OpenDocuments;
   opener: Opener;
   shell: JupyterFrontEnd.IShell;
+  userInput: UserInput;
 }
 
 /** What the user sees in this page, for the engine. */
@@ -32,7 +34,9 @@ export class PageView implements IView {
     const dirty = this._parts.open.all.map(
       ({ id, context }) => [id, context.model.dirty] as const
     );
-    return { ...this._app, dirty: Object.fromEntries(dirty) };
+    const { lastInputAt } = this._parts.userInput;
+    const idleMs = lastInputAt ? Date.now() - lastInputAt : undefined;
+    return { ...this._app, dirty: Object.fromEntries(dirty), idleMs };
   }
 
   async focus(): Promise<IFocus | undefined> {
