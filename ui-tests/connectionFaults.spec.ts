@@ -78,6 +78,9 @@ for (const fault of ['the network drops', 'the server stops']) {
 
       await recover();
       files.write('go', '');
+      const { pendingId } = runs[0];
+      const late = await app.call('wait_for_result', { pendingId });
+      expect(late.error).not.toContain('is down');
       for (const [tool, args] of calls) {
         await app.ok(tool, args);
       }

@@ -17,6 +17,7 @@ import { Call } from './call';
 import type { Dialogs } from './dialogs';
 import { hashesIn, withoutHashes } from './hashes';
 import type { PendingCalls } from './pendingCalls';
+import { withServerNews } from './serverNews';
 
 const LOGGED_CODE_LENGTH = 2000;
 const AGENT_NAME_LENGTH = 40;
@@ -139,12 +140,12 @@ export class Dispatcher {
 
   private async _report(call: Call, request: IRequest): Promise<IReply> {
     const { caller, signal } = request;
-    const { result } = call;
-    if (!result) {
+    if (!call.result) {
       call.isCollectable = true;
       call.wasReported = !signal.aborted;
       return { result: this._bound(await this._pendingResult(call, request)) };
     }
+    const result = await withServerNews(call.result, this._parts.host.storage);
     const drawing = caller.images ? call.images?.() : undefined;
     const seconds = LIMITS.figureSeconds + WINDOW_SECONDS;
     const drawn = drawing && (await within(drawing, seconds * 1000));
