@@ -1,8 +1,10 @@
 import asyncio
 import json
 from collections.abc import Awaitable
+from pathlib import Path
 from typing import TypeVar
 
+from jupyter_webmcp.command.servers import Server
 from jupyter_webmcp.protocol import Call, Channel, Json, Reply
 from jupyter_webmcp.server.page import Page
 
@@ -26,6 +28,10 @@ def call_of(name: str = "read_file", **args: object) -> Call:
 
 def reply_of(text: str) -> Reply:
     return Reply(text=text, isError=False, images=[])
+
+
+def local_server(name: str, root: Path, **status: object) -> Server:
+    return Server(f"http://{name}/", "secret", str(root), Path(f"{name}.json"), hash(name), status)
 
 
 async def soon(awaitable: Awaitable[T]) -> T:

@@ -9,35 +9,10 @@ from tornado.httpserver import HTTPServer
 from tornado.netutil import bind_sockets
 from tornado.web import Application, RequestHandler
 
-from jupyter_webmcp.command.servers import Server, choose_server, find_servers
-from jupyter_webmcp.protocol import CallFailed, Json
+from jupyter_webmcp.command.servers import find_servers
+from jupyter_webmcp.protocol import Json
 
 pytestmark = pytest.mark.anyio
-
-
-def local(root: Path, problem: str | None = None) -> Server:
-    return Server(f"http://{root.name}/", "secret", str(root), Path("a.json"), problem=problem)
-
-
-def test_the_deepest_root_that_holds_the_folder_is_chosen(tmp_path: Path) -> None:
-    servers = [local(tmp_path / name) for name in ("a", "a/b", "a/bc/d/e")]
-    assert choose_server(servers, tmp_path / "a/b/c") is servers[1]
-    assert choose_server(servers, tmp_path / "a/bc") is servers[0]
-
-
-def test_outside_every_root_only_a_lone_server_is_chosen(tmp_path: Path) -> None:
-    servers = [local(tmp_path / "a"), local(tmp_path / "b")]
-    assert choose_server(servers[:1], tmp_path) is servers[0]
-    with pytest.raises(CallFailed, match=r"Several.*http://a/.*http://b/") as failure:
-        choose_server(servers, tmp_path)
-    assert "secret" not in f"{failure.value}{servers}"
-    with pytest.raises(CallFailed, match="No Jupyter server is running"):
-        choose_server([], tmp_path)
-
-
-def test_an_unusable_server_is_not_passed_over(tmp_path: Path) -> None:
-    with pytest.raises(CallFailed, match="is broken"):
-        choose_server([local(tmp_path), local(tmp_path / "a", "is broken.")], tmp_path / "a")
 
 
 @dataclass

@@ -281,13 +281,17 @@ test('the page and the agents outlive a server restart, and its new token stays 
   await openApart(jupyter.pageUrl('tree'));
   const agent = await startAgent(jupyter);
   await agent.ok('get_context');
-  await (await startHttpAgent(jupyter.url, jupyter.token)).ok('get_context');
+  const httpAgent = await startHttpAgent(jupyter.url, jupyter.token);
+  await httpAgent.ok('get_context');
+  await jupyter.stop();
+  // This call waits for the server, and the other agent's session ends with it.
+  const waiting = agent.ok('get_context');
+  await jupyter.start();
+  await Promise.all([waiting, httpAgent.ok('get_context')]);
+
   const { log } = (jupyter as any).service;
   await jupyter.stop();
   expect(log()).not.toMatch(/Traceback|Task was destroyed/);
-  expect((await agent.call('get_context')).error).toContain(
-    'No Jupyter server'
-  );
 
   Object.assign(jupyter, { token: [...jupyter.token].reverse().join('') });
   await jupyter.start();

@@ -133,13 +133,18 @@ test("where tokens name users, a call reaches only the caller's own pages", asyn
     ...MCP,
     'Mcp-Session-Id': secondByHttp.client.transport?.sessionId
   };
-  const ping = (user: string) =>
-    statusOf(
-      `${url}webmcp/mcp`,
-      { ...session, ...as(user) },
-      { method: 'ping' }
-    );
-  expect([await ping('second'), await ping('first')]).toEqual([200, 404]);
+  // Another user's session id gives no way to that user's page.
+  const borrowed = await fetch(`${url}webmcp/mcp`, {
+    method: 'POST',
+    headers: { ...session, ...as('first') } as Record<string, string>,
+    body: JSON.stringify({
+      jsonrpc: '2.0',
+      id: 1,
+      method: 'tools/call',
+      params: { name: 'get_context' }
+    })
+  });
+  expect(await borrowed.text()).toContain('JupyterLab');
 });
 
 test('without the server part the page asks nothing and logs nothing, and --check says why', async ({

@@ -15,7 +15,10 @@ test('started first, it lists the tools, says what to start, and opens a page', 
   chmodSync(home.hostPath('browser'), 0o755);
   const env = { BROWSER: home.hostPath('browser') };
   try {
-    const quiet = await startAgent(jupyter, { env });
+    const quiet = await startAgent(jupyter, {
+      env,
+      args: ['--no-browser', '--no-server']
+    });
     const eager = await startAgent(jupyter, { env, args: [] });
     expect((await quiet.toolNames()).sort()).toEqual(
       (await lab.toolNames()).sort()
@@ -24,7 +27,7 @@ test('started first, it lists the tools, says what to start, and opens a page', 
       isError: true,
       result: { error: expect.stringMatching(/No Jupyter server.*jupyter lab/) }
     });
-    expect(await check(jupyter)).toMatchObject({
+    expect(await check(jupyter, { args: ['--no-server'] })).toMatchObject({
       code: 1,
       output: expect.stringMatching(/Servers: 0\nNext: .*jupyter lab/)
     });
@@ -55,9 +58,9 @@ test('started first, it lists the tools, says what to start, and opens a page', 
   }
 });
 
-test('of several servers it takes the deepest root, and never changes roots silently', async ({
+test('of several servers it takes the deepest root, and waits for that one when it is down', async ({
   jupyter: outer,
-  lab,
+  lab: _page,
   files,
   startAgent,
   openApart
@@ -110,24 +113,62 @@ test('of several servers it takes the deepest root, and never changes roots sile
     );
 
     await outside.ok('get_context');
-    const fileName = files.path('moved.txt');
-    for (const tool of ['get_context', 'create_file', 'create_file']) {
-      const args = tool === 'create_file' ? { fileName } : {};
-      expect((await deep.call(tool, args)).error).toMatch(
-        /was not run.*Paths are now relative to the new root/
-      );
-    }
-    expect(await lab.call('read_file', { filePath: fileName })).toMatchObject({
-      code: 'NOT_FOUND'
-    });
-    await deep.ok('get_context');
-    await deep.ok('create_file', { fileName });
     expect((await check(outer)).output).toContain('Servers: 1\n');
+
+    const waiting = deep.ok('read_file', { filePath: 'deep/which.txt' });
+    await inner.start();
+    expect((await waiting).content).toBe('inner');
   } finally {
     await inner.dispose();
     for (const name of runtime.list().filter(name => !known.includes(name))) {
       rmSync(runtime.hostPath(name));
     }
+  }
+});
+
+test('with no server running, two agents start one between them, which outlives them', async ({
+  startAgent
+}) => {
+  const place = new Jupyter(await freePort(), {});
+  const runtime = new Files(place.env.JUPYTER_RUNTIME_DIR);
+  const servers = () =>
+    runtime
+      .list()
+      .filter(name => /^jpserver-\d+\.json$/.test(name))
+      .map(name => JSON.parse(runtime.read(name)));
+  place.files.write(
+    'secrets.py',
+    'raise SystemExit("Imported from the folder")'
+  );
+  // The user's own configuration must not open this server to others.
+  new Files(place.env.JUPYTER_CONFIG_DIR).write(
+    'jupyter_server_config.py',
+    'c.ServerApp.ip = "localhost"\nc.ServerApp.token = ""\nc.IdentityProvider.token = ""'
+  );
+  try {
+    const { env } = place;
+    const agents = await Promise.all(
+      [1, 2].map(() => startAgent(place, { env }))
+    );
+    const replies = await Promise.all(
+      agents.map(agent => agent.reply('list_directory'))
+    );
+    await Promise.all(agents.map(agent => agent.client.close()));
+
+    expect(servers()).toMatchObject([
+      { hostname: '127.0.0.1', root_dir: place.root }
+    ]);
+    const [{ url, token }] = servers();
+    const told = replies.filter(({ text }) => text.includes('was started'));
+    expect(told).toHaveLength(1);
+    expect(told[0].text).toContain(url);
+    expect(told[0].text).not.toContain(token);
+    expect((await fetch(`${url}api/contents`)).status).toBe(403);
+    expect((await check(place)).output).toContain(`Using: ${url}`);
+  } finally {
+    servers().forEach(({ pid }) => process.kill(pid));
+    await expect.poll(servers).toEqual([]);
+    await place.dispose();
   }
 });
 

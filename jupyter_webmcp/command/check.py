@@ -1,40 +1,52 @@
 """`jupyter webmcp --check`: what was found, and what to do next."""
 
 import textwrap
-from pathlib import Path
 
 from ..protocol import CallFailed
 from ..tool_list import ToolList
+from .choice import NoServer, ServerChoice
 from .link import Link
-from .servers import Server, choose_server, find_servers
+from .options import Options
+from .servers import Server, find_servers
+from .starter import refuse_unfit
+
+KEEPER = "keeper (in the server, so calls need no page)"
+PAGE = "page (this server has no keeper, so calls need an open page)"
 
 
-async def check(url: str | None, folder: Path) -> bool:
-    """Prints the report, and returns whether an agent's call would reach a page."""
-    servers = await find_servers(url)
-    print(f"Working folder: {folder}")
+async def check(options: Options) -> bool:
+    """Prints the report, and returns whether an agent's call would be run."""
+    servers = await find_servers(options.url)
+    print(f"Working folder: {options.folder}")
     print(f"Servers: {len(servers)}")
     for server in servers:
-        print(f"  {server}: {_summary(server)}")
+        print(f"  {server}: {server.problem or 'answers.'}")
     try:
-        server = choose_server(servers, folder)
-        (await Link.open(server, ToolList())).retire()
+        await _check_choice(servers, options)
     except CallFailed as failure:
         print(f"Next: {failure}")
         return False
+    command = f"jupyter webmcp --url {options.url}" if options.url else "jupyter webmcp"
+    print(f"Next: Ready. Add it to your agent, as in `claude mcp add jupyter -- {command}`.")
+    return True
+
+
+async def _check_choice(servers: list[Server], options: Options) -> None:
+    try:
+        server = ServerChoice(options.folder).choose(servers)
+    except NoServer:
+        if not options.starts_server:
+            raise
+        refuse_unfit(options.folder)
+        print("Using: a new server for the working folder, which the first call starts")
+        return
+    (await Link.open(server, ToolList())).retire()
     assert server.status is not None
-    pages, agents, tools = (server.status[key] for key in ("pages", "agents", "tools"))
     print(f"Using: {server.url}")
-    for label, names in (("Pages", pages), ("Agents", agents), ("Tools", tools)):
+    print(f"Engine: {KEEPER if server.has_keeper else PAGE}")
+    for label in ("Pages", "Agents", "Tools"):
+        names = server.status[label.lower()]
         line = f"{label}: {len(names)}" + (f" ({', '.join(names)})" if names else "")
         print(textwrap.fill(line, 100, subsequent_indent="  "))
-    if not pages:
-        print(f"Next: Open {server.url} in a browser, or reload it, and keep that tab open.")
-    else:
-        command = f"jupyter webmcp --url {url}" if url else "jupyter webmcp"
-        print(f"Next: Ready. Add it to your agent, as in `claude mcp add jupyter -- {command}`.")
-    return bool(pages)
-
-
-def _summary(server: Server) -> str:
-    return server.problem or "answers."
+    if not (server.has_keeper or server.status["pages"]):
+        raise CallFailed(f"Open {server.url} in a browser, or reload it, and keep that tab open.")

@@ -7,24 +7,30 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote, urlsplit
 
+from .options import Options
 from .servers import TOKEN_VARIABLE
 
 
 def main() -> None:
-    options = _parser().parse_args()
-    folder = Path.cwd().resolve()
+    given = _parser().parse_args()
+    options = Options(
+        folder=Path.cwd().resolve(),
+        url=given.url,
+        opens_browser=not given.no_browser,
+        starts_server=not (given.no_server or given.url),
+    )
     with suppress(KeyboardInterrupt):
-        if options.check:
+        if given.check:
             from .check import check
 
-            sys.exit(0 if asyncio.run(check(options.url, folder)) else 1)
-        asyncio.run(_serve(options.url, folder, opens_browser=not options.no_browser))
+            sys.exit(0 if asyncio.run(check(options)) else 1)
+        asyncio.run(_serve(options))
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="jupyter webmcp",
-        description="A stdio MCP server whose tools work in the Jupyter page that you have open.",
+        description="A stdio MCP server whose tools read, edit and run notebooks in your Jupyter.",
     )
     parser.add_argument(
         "--url",
@@ -34,6 +40,9 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument(
         "--no-browser", action="store_true", help="never open a page when none is open"
+    )
+    parser.add_argument(
+        "--no-server", action="store_true", help="never start Jupyter when none is running"
     )
     parser.add_argument(
         "--check", action="store_true", help="say what was found and what to do next, then exit"
@@ -57,7 +66,7 @@ def _base_url(text: str) -> str:
     return f"{url.scheme}://{url.netloc}{quote(url.path.rstrip('/'), safe='/%@~+')}/"
 
 
-async def _serve(url: str | None, folder: Path, *, opens_browser: bool) -> None:
+async def _serve(options: Options) -> None:
     from mcp.server.stdio import stdio_server
 
     from ..mcp_server import NotebookServer
@@ -65,7 +74,7 @@ async def _serve(url: str | None, folder: Path, *, opens_browser: bool) -> None:
 
     if sys.stdin.isatty():
         print("Waiting for an MCP client. To test the set-up, use --check.", file=sys.stderr)
-    route = ServerRoute(url, folder, opens_browser=opens_browser)
+    route = ServerRoute(options)
     server = NotebookServer(route)
     async with stdio_server() as (reader, writer):
         linking = asyncio.create_task(route.stay_linked())

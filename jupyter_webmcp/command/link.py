@@ -2,6 +2,8 @@
 
 import asyncio
 import json
+import math
+import time
 
 from tornado.httpclient import HTTPClientError
 from tornado.websocket import WebSocketClientConnection, WebSocketError, websocket_connect
@@ -27,6 +29,7 @@ class Link:
     def __init__(self, server: Server, socket: WebSocketClientConnection, tools: ToolList) -> None:
         self.server = server
         self.has_page = False
+        self.had_page_at = -math.inf
         self.channel = Channel(socket.write_message)
         self._socket = socket
         self._tools = tools
@@ -92,6 +95,8 @@ class Link:
                     self.channel.take_answer(message)
                 elif message["type"] == "state" and not self._retired:
                     self.has_page = message["hasPage"]
+                    if self.has_page:
+                        self.had_page_at = time.monotonic()
                     if message["tools"] is not None:
                         self._tools.update(message["tools"])
                     self._greeted.set()

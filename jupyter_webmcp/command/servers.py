@@ -4,6 +4,7 @@ import asyncio
 import json
 import os
 import ssl
+import time
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from jupyter_core.paths import jupyter_runtime_dir
 from tornado.httpclient import AsyncHTTPClient, HTTPClientError, HTTPRequest
 from tornado.simple_httpclient import HTTPTimeoutError
 
-from ..protocol import CallFailed, Json
+from ..protocol import Json
 
 TOKEN_VARIABLE = "JUPYTER_TOKEN"
 LOCAL_SECONDS = 3
@@ -34,6 +35,18 @@ class Server:
     def __str__(self) -> str:
         return f"{self.url} (root {self.root})" if self.root else self.url
 
+    @property
+    def has_keeper(self) -> bool:
+        return (self.status or {}).get("engine") == "keeper"
+
+    @property
+    def started_by_agent(self) -> bool:
+        """Whether a `jupyter webmcp` on this machine started it."""
+        return bool(self.runtime_file and (self.status or {}).get("startedByAgent"))
+
+    def holds(self, folder: Path) -> bool:
+        return bool(self.runtime_file) and folder.is_relative_to(Path(self.root).resolve())
+
     def request(self, endpoint: str, *, websocket: bool = False) -> HTTPRequest:
         seconds = LOCAL_SECONDS if self.runtime_file else REMOTE_SECONDS
         base = self.url.replace("http", "ws", 1) if websocket else self.url
@@ -55,6 +68,14 @@ def runtime_files() -> list[Path]:
     return sorted(Path(jupyter_runtime_dir()).glob("jpserver-*.json"))
 
 
+def is_new(runtime_file: Path) -> bool:
+    """Jupyter writes its file a moment before it listens."""
+    try:
+        return time.time() - runtime_file.stat().st_mtime < LOCAL_SECONDS
+    except OSError:
+        return False
+
+
 async def find_servers(url: str | None) -> list[Server]:
     """The server at `url`, or else every local one that answers."""
     if url:
@@ -63,33 +84,6 @@ async def find_servers(url: str | None) -> list[Server]:
         return [await _probe(server) or silent]
     listed = filter(None, map(_read_runtime_file, runtime_files()))
     return [server for server in await asyncio.gather(*map(_probe, listed)) if server]
-
-
-def best_servers(servers: list[Server], folder: Path) -> list[Server]:
-    """Those with the deepest root that holds `folder`; all of them if no root does."""
-    roots = [(Path(server.root).resolve(), server) for server in servers if server.runtime_file]
-    depths = [(len(root.parts), server) for root, server in roots if folder.is_relative_to(root)]
-    deepest = max((depth for depth, _ in depths), default=0)
-    return [server for depth, server in depths if depth == deepest] or servers
-
-
-def choose_server(servers: list[Server], folder: Path) -> Server:
-    """An unusable server is never passed over, since the next one holds other files."""
-    best = best_servers(servers, folder)
-    if not best:
-        raise CallFailed(
-            f"No Jupyter server is running. Start one with `jupyter lab` in {folder}, "
-            "or give `jupyter webmcp` the --url of a remote one."
-        )
-    if len(best) > 1:
-        raise CallFailed(
-            f"Several Jupyter servers are running, and none is the clear choice for {folder}: "
-            f"{', '.join(map(str, best))}. Stop the others, start the agent in a folder that "
-            "only one of them holds, or give `jupyter webmcp` the --url of one."
-        )
-    if best[0].problem:
-        raise CallFailed(f"The Jupyter server at {best[0]} {best[0].problem}")
-    return best[0]
 
 
 def _read_runtime_file(path: Path) -> Server | None:

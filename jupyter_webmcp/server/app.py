@@ -5,10 +5,12 @@ import importlib
 import os
 import time
 from collections import defaultdict
+from datetime import datetime, timezone
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from jupyter_server.extension.application import ExtensionApp
+from traitlets import Bool
 
 from .asgi import AsgiApp
 from .handlers import AgentHandler, McpHandler, PageHandler, StatusHandler
@@ -23,6 +25,8 @@ if TYPE_CHECKING:
 
 class WebMCPApp(ExtensionApp):
     name = "jupyter_webmcp"
+
+    started_by_agent = Bool(False, config=True, help="Set by `jupyter webmcp` on its own server.")
 
     def initialize_settings(self) -> None:
         assert self.serverapp is not None
@@ -61,7 +65,16 @@ class WebMCPApp(ExtensionApp):
                 self._http_agents[switchboard] = module.HttpAgents(switchboard)
         agents = self._http_agents[switchboard]
         await agents.started.wait()
-        return agents.sessions.handle_request
+        return agents.handle_request
+
+    def current_activity(self) -> bool:
+        """Jupyter asks each minute, where it is set to stop when idle."""
+        in_use = any(board.agents or board.pages for board in self.switchboards.values())
+        if in_use and self.started_by_agent:
+            # The idle time counts from when the last one left, and not from its last call.
+            self.settings["webmcp_last_activity"] = datetime.now(timezone.utc)
+            return True
+        return False
 
     async def stop_extension(self) -> None:
         await asyncio.gather(*(agents.stop() for agents in self._http_agents.values()))

@@ -9,10 +9,9 @@ from tornado.iostream import StreamClosedError
 from tornado.web import RequestHandler
 
 Message = MutableMapping[str, Any]
-AsgiApp = Callable[
-    [Message, Callable[[], Awaitable[Message]], Callable[[Message], Awaitable[None]]],
-    Awaitable[None],
-]
+Receive = Callable[[], Awaitable[Message]]
+Send = Callable[[Message], Awaitable[None]]
+AsgiApp = Callable[[Message, Receive, Send], Awaitable[None]]
 
 # Jupyter has dealt with the credentials, so they go no further.
 _WITHHELD = ("authorization", "cookie")
@@ -52,3 +51,32 @@ async def serve_asgi(app: AsgiApp, handler: RequestHandler, disconnected: asynci
     # An event stream is many small writes.
     request.connection.stream.set_nodelay(True)  # type: ignore[union-attr]
     await app(scope, receive, send)
+
+
+def with_fallback(first: AsgiApp, second: AsgiApp) -> AsgiApp:
+    """`second` answers the requests to which `first` says 404."""
+
+    async def app(scope: Message, receive: Receive, send: Send) -> None:
+        # `serve_asgi` gives the whole body in one message.
+        body = await receive()
+        not_found = False
+
+        def from_the_start() -> Receive:
+            unread = [body]
+
+            async def receive_again() -> Message:
+                return unread.pop() if unread else await receive()
+
+            return receive_again
+
+        async def send_if_found(message: Message) -> None:
+            nonlocal not_found
+            not_found = not_found or message.get("status") == 404
+            if not not_found:
+                await send(message)
+
+        await first(scope, from_the_start(), send_if_found)
+        if not_found:
+            await second(scope, from_the_start(), send)
+
+    return app

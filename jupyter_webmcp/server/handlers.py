@@ -49,6 +49,7 @@ class StatusHandler(OwnedHandler, APIHandler):
         status = {
             "pid": os.getpid(),
             "root": self.extension.root,
+            "startedByAgent": self.extension.started_by_agent,
             "pages": [page.app for page in board.pages],
             "agents": board.agents,
             "tools": [tool["name"] for tool in board.tool_list.tools],

@@ -7,6 +7,7 @@ from sse_starlette.sse import AppStatus
 
 from ..mcp_server import NotebookServer
 from ..protocol import MAX_MESSAGE_BYTES, Call, Json, Reply
+from .asgi import AsgiApp, Message, Receive, Send, with_fallback
 from .switchboard import Switchboard
 
 # HTTP has no connection whose end says that an agent has gone.
@@ -21,11 +22,22 @@ class HttpAgents:
         self.tool_list = switchboard.tool_list
         self._switchboard = switchboard
         self._departures: dict[str, asyncio.TimerHandle] = {}
-        self.sessions = StreamableHTTPSessionManager(
-            NotebookServer(self), max_request_body_size=MAX_MESSAGE_BYTES
+        self._sessions, self._sessionless = (
+            StreamableHTTPSessionManager(
+                NotebookServer(self), stateless=stateless, max_request_body_size=MAX_MESSAGE_BYTES
+            )
+            for stateless in (False, True)
         )
         self.started = asyncio.Event()
         self._running = asyncio.create_task(self._run())
+
+    async def handle_request(self, scope: Message, receive: Receive, send: Send) -> None:
+        """Few clients open a new session when theirs is unknown, as it is after a restart."""
+        has_session = any(name == b"mcp-session-id" for name, _ in scope["headers"])
+        app: AsgiApp = self._sessions.handle_request
+        if has_session:
+            app = with_fallback(app, self._sessionless.handle_request)
+        await app(scope, receive, send)
 
     def introduce(self, agent: str) -> None:
         if departure := self._departures.get(agent):
@@ -52,6 +64,6 @@ class HttpAgents:
         self._switchboard.remove_agent(agent)
 
     async def _run(self) -> None:
-        async with self.sessions.run():
+        async with self._sessions.run(), self._sessionless.run():
             self.started.set()
             await asyncio.Future()
