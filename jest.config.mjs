@@ -7,6 +7,6 @@ export default {
   },
   // Jupyter's packages, and a few that they use, ship only as ES modules.
   transformIgnorePatterns: [
-    '/node_modules/(?!@jupyter|lib0/|y-protocols/|yjs/|htmlparser2/|dom|entities/|image-dimensions/|node-diff3/)'
+    '/node_modules/(?!@jupyter|lib0/|y-protocols/|yjs/|htmlparser2/|dom|entities/|fast-png/|iobuffer/|image-dimensions/|node-diff3/)'
   ]
 };

@@ -64,7 +64,7 @@ export function createEngine(
   });
   const kernels = new Kernels(host.kernels, windows, holders);
   const kernelNews = new KernelNews(state);
-  const presenters = new Presenters(activity, kernels, holders);
+  const presenters = new Presenters(activity, kernels, holders, host);
   const proposals = new Proposals(activity);
   const runs = new Runs();
   const pending = new PendingCalls();

@@ -1,6 +1,7 @@
 import type { IKernels } from './ports/kernels';
 import type { IState } from './ports/state';
 import type { IStorage } from './ports/storage';
+import type { IFigure, IImages } from './ports/window';
 import type { IWindows } from './ports/windows';
 
 /** All that the engine needs from the place where it runs. */
@@ -14,4 +15,6 @@ export interface IHost {
   readonly state: IState;
   /** Asks the host not to end until the returned function is called. */
   keepAlive(): () => void;
+  /** Makes images of stored figures, where no window can. */
+  draw?(figures: IFigure[]): Promise<IImages>;
 }

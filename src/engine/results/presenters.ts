@@ -3,6 +3,7 @@ import type * as nbformat from '@jupyterlab/nbformat';
 import type { ActivityState } from '../activity/activityState';
 import type { Fields } from '../core/errors';
 import type { Holders } from '../documents/holders';
+import type { IHost } from '../host';
 import type { IKernel, Kernels } from '../kernels/kernels';
 import type { INotebook } from '../notebooks/notebook';
 import type { ICall } from '../ports/call';
@@ -15,7 +16,8 @@ export class Presenters {
   constructor(
     private _activity: ActivityState,
     private _kernels: Kernels,
-    private _holders: Holders
+    private _holders: Holders,
+    private _host: Pick<IHost, 'draw'>
   ) {}
 
   /** A presenter for these outputs. `kernel` has their widgets, if the notebook's has not. */
@@ -50,10 +52,12 @@ export class Presenters {
     try {
       // Only the window that shows a chart has drawn it.
       const holder = notebook && (await this._holders.windowOf(notebook.path));
-      return await (holder ?? call.window)?.view.draw(figures);
+      const window = holder ?? call.window;
+      return await (window?.view ?? this._host).draw?.(figures);
     } catch {
       const omitted = ['Any figures: the page could not draw them. Reload it.'];
-      return { images: [], omitted };
+      const drawn = await this._host.draw?.(figures).catch(() => undefined);
+      return drawn ?? { images: [], omitted };
     }
   }
 }

@@ -4,6 +4,7 @@ import { ActivityState } from '../../engine/activity/activityState';
 import { unlessAborted } from '../../engine/core/async';
 import { fromFailure, toFailure, ToolError } from '../../engine/core/errors';
 import { createEngine } from '../../engine/engine';
+import type { IHost } from '../../engine/host';
 import type { IEngine } from '../../engine/ports/engine';
 import type { IMethodCall } from '../../engine/ports/remote';
 import { invoke, remote } from '../../engine/ports/remote';
@@ -41,6 +42,9 @@ export class MemoryHost implements IKernelWorld {
     direction: 'request' | 'answer',
     answer?: unknown
   ) => unknown = () => undefined;
+
+  /** Set by a test in which the host draws figures, as the keeper does. */
+  draw?: IHost['draw'];
 
   onExecute(code: string, _kernel: MemoryKernel, _messageId: string): void {
     this.executed.push(code);
@@ -100,8 +104,10 @@ export class MemoryHost implements IKernelWorld {
       this.keptAlive++;
       return () => void this.keptAlive--;
     };
+    const { draw } = this;
+    const windows = this._windowsPort();
     const engine = createEngine(
-      { id, keepAlive, kernels, state, storage, windows: this._windowsPort() },
+      { id, draw, keepAlive, kernels, state, storage, windows },
       this.activity.snapshot()
     );
     this.engine = engine;

@@ -1,7 +1,8 @@
 import { delay } from '../../../engine/core/async';
+import { FigureError } from '../../../engine/results/figureImages';
 import { decodeSvg } from './decode';
 import type { IPicture } from './picture';
-import { FigureError, isBlank } from './picture';
+import { isBlank } from './picture';
 
 const CHART = '.js-plotly-plot, .vega-embed';
 /** Each library stacks these at one size, bottom first. */

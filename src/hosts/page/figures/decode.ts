@@ -1,14 +1,10 @@
 import type { IPicture } from './picture';
 
-const SVG_NAMESPACE = 'http://www.w3.org/2000/svg';
-
 export async function decodeRaster(
   mimeType: string,
   base64: string
 ): Promise<IPicture> {
-  const image = await load(
-    `data:${mimeType};base64,${base64.replace(/\s/g, '')}`
-  );
+  const image = await load(`data:${mimeType};base64,${base64}`);
   return {
     layers: [image],
     width: image.naturalWidth,
@@ -19,10 +15,7 @@ export async function decodeRaster(
 
 /** As an image, an SVG runs no script and fetches nothing. */
 export async function decodeSvg(source: string): Promise<IPicture> {
-  const text = /<svg[^<>]*\sxmlns\s*=/.test(source)
-    ? source
-    : source.replace('<svg', `<svg xmlns="${SVG_NAMESPACE}"`);
-  const parsed = new DOMParser().parseFromString(text.trim(), 'image/svg+xml');
+  const parsed = new DOMParser().parseFromString(source, 'image/svg+xml');
   const svg = parsed.documentElement;
   if (!(svg instanceof SVGSVGElement) || parsed.querySelector('parsererror')) {
     throw new Error('The SVG is not well-formed.');

@@ -1,4 +1,9 @@
-import { LIMITS } from '../../../engine/core/limits';
+import type { Image } from '../../../engine/results/figureImages';
+import {
+  imageSide,
+  JPEG_QUALITY,
+  MAX_PNG_CHARACTERS
+} from '../../../engine/results/figureImages';
 
 /** Something a canvas can draw, with its size in CSS pixels. */
 export interface IPicture {
@@ -6,29 +11,14 @@ export interface IPicture {
   layers: CanvasImageSource[];
   width: number;
   height: number;
-  /** Vectors lose nothing when they are enlarged. */
   vector?: boolean;
   photo?: boolean;
 }
 
-export interface IImage {
-  mimeType: string;
-  data: string;
-}
-
-/** Its message tells the agent why a figure is missing. */
-export class FigureError extends Error {}
-
-/** Small print in a vector figure is legible from about here. */
-const MIN_VECTOR_SIDE = 640;
-/** A PNG with more base64 than this is photographic, and JPEG suits it. */
-const MAX_PNG_CHARACTERS = 1_000_000;
-
 /** On white, since a model may see transparency as black, like the labels. */
 function paint(picture: IPicture): CanvasRenderingContext2D {
   const side = Math.max(picture.width, picture.height);
-  const least = picture.vector ? MIN_VECTOR_SIDE : 0;
-  const scale = Math.min(Math.max(side, least), LIMITS.imageSide) / side;
+  const scale = imageSide(side, picture.vector) / side;
   const canvas = document.createElement('canvas');
   canvas.width = Math.max(1, Math.round(picture.width * scale));
   canvas.height = Math.max(1, Math.round(picture.height * scale));
@@ -51,11 +41,11 @@ export function isBlank(picture: IPicture): boolean {
 }
 
 /** Uses `toDataURL`, because a hidden tab delays `toBlob`. */
-export function encode(picture: IPicture): IImage {
+export function encode(picture: IPicture): Image {
   const { canvas } = paint(picture);
-  const as = (mimeType: string): IImage => ({
+  const as = (mimeType: string): Image => ({
     mimeType,
-    data: canvas.toDataURL(mimeType, 0.9).split(',')[1]
+    data: canvas.toDataURL(mimeType, JPEG_QUALITY).split(',')[1]
   });
   const png = picture.photo ? undefined : as('image/png');
   return png && png.data.length <= MAX_PNG_CHARACTERS ? png : as('image/jpeg');
