@@ -7,7 +7,10 @@ import ts from 'typescript-eslint';
 /** The parts of a folder, top to bottom. Each imports only from lower lines. */
 const LAYERS = {
   src: [['index.ts', 'plugins'], ['hosts'], ['tokens.ts', 'engine']],
-  'src/hosts': [['page', 'memory'], ['model']],
+  'src/hosts': [
+    ['page', 'keeper', 'memory'],
+    ['jupyter', 'model']
+  ],
   'src/engine': [
     ['engine.ts'],
     ['calls'],

@@ -1,7 +1,6 @@
-import { connectorPlugin } from './plugins/connector';
 import { mainPlugin, registryPlugin } from './plugins/main';
 import { uiPlugin } from './plugins/ui';
 
 export { IWebMCPRegistry } from './tokens';
 
-export default [mainPlugin, registryPlugin, connectorPlugin, uiPlugin];
+export default [mainPlugin, registryPlugin, uiPlugin];

@@ -6,9 +6,18 @@ from typing import TypeVar
 
 from jupyter_webmcp.command.servers import Server
 from jupyter_webmcp.protocol import Call, Channel, Json, Reply
+from jupyter_webmcp.server.credentials import Credentials
 from jupyter_webmcp.server.page import Page
 
 T = TypeVar("T")
+
+CREDENTIALS = Credentials(
+    headers=(("host", "localhost:1"), ("authorization", "token first")),
+    token="first",
+    remote_ip="127.0.0.2",
+    protocol="https",
+    url="https://localhost:1/base/",
+)
 
 
 def listing(name: str) -> Json:

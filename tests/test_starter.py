@@ -103,6 +103,6 @@ def test_an_agent_or_a_page_keeps_a_started_server_from_stopping(
     assert "--ServerApp.shutdown_no_activity_timeout=3600" in launch.arguments("root")
     app = WebMCPApp(started_by_agent=started)
     board = SimpleNamespace(agents=["Agent"] * agents, pages=["page"] * pages)
-    vars(app)["switchboards"] = {None: board}
+    vars(app)["_switchboards"] = {None: board}
     assert app.current_activity() == is_active
     assert ("webmcp_last_activity" in app.settings) == is_active

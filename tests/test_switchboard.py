@@ -6,6 +6,7 @@ import pytest
 from jupyter_webmcp.protocol import CallFailed
 from jupyter_webmcp.server import switchboard
 from jupyter_webmcp.server.page import Page
+from jupyter_webmcp.server.stored_state import StoredState
 from jupyter_webmcp.server.switchboard import Switchboard
 
 from .support import Peer, call_of, listing, page_of, reply_of, soon
@@ -16,8 +17,8 @@ TOKENS = ["a" * 48, "b" * 32, "short"]
 
 
 @pytest.fixture
-def board() -> Switchboard:
-    return Switchboard(-math.inf, TOKENS)
+def board(state: StoredState) -> Switchboard:
+    return Switchboard(-math.inf, TOKENS, state)
 
 
 def join(board: Switchboard, tab: str, idle: float | None = 0, text: str = "") -> Page:

@@ -9,6 +9,9 @@ import {
 } from './support';
 import { during, duringAll, failure, isWrite, Network } from './support/faults';
 
+// These hold or fail the engine's requests, which a browser sees only where a page runs it.
+test.use({ keeper: false });
+
 const UNREACHABLE = failure('SERVER_ERROR', /cannot be reached|is down/);
 
 for (const fault of ['the network drops', 'the server stops']) {

@@ -105,14 +105,7 @@ test("where tokens name users, a call reaches only the caller's own pages", asyn
     all: true,
     timeout: 0
   });
-  const refusals = await Promise.all(
-    [second, secondByHttp].map(agent =>
-      agent.call('wait_for_result', { pendingId })
-    )
-  );
-  for (const { error } of refusals) {
-    expect(error).toContain('No Jupyter page is open');
-  }
+  expect((await secondByHttp.ok('get_context')).app).toBeUndefined();
 
   await openApart(`${url}tree?token=second-token`);
   expect((await first.ok('get_context')).app.name).toBe('JupyterLab');

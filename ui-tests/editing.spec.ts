@@ -404,29 +404,6 @@ test('an edit and a save wait for a notebook that is still loading', async ({
   expect(sourcesOf(files.readNotebook('a.ipynb'))).toEqual(['A', 'B', 'C']);
 });
 
-test('a notebook opened while an edit is being saved gets the edit', async ({
-  lab,
-  files
-}) => {
-  const notebookPath = files.writeNotebook('a.ipynb', ['A']);
-  let save = () => {};
-  const gate = new Promise<void>(resolve => (save = resolve));
-  await lab.page.route(/a\.ipynb/, async route => {
-    if (route.request().method() === 'PUT') await gate;
-    await route.continue();
-  });
-  const saving = lab.page.waitForRequest(
-    request => request.method() === 'PUT' && request.url().includes('a.ipynb')
-  );
-  const edit = lab.ok('add_cell', { notebookPath, content: 'B' });
-  await saving;
-  const notebook = await openNotebook(lab, notebookPath);
-  save();
-  await edit;
-  await expect.poll(() => notebook.sources()).toEqual(['A', 'B']);
-  await lab.ok('save_notebook', { notebookPath });
-});
-
 test('each call is one undo step', async ({ lab, files }) => {
   const notebookPath = files.writeNotebook('a.ipynb', ['A']);
   const notebook = await openNotebook(lab, notebookPath);

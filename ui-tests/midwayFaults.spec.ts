@@ -3,6 +3,9 @@ import { expect, openNotebook, sourcesOf, waitForFile } from './support';
 import { test } from './support/connectorFixtures';
 import { duringAll, expireLogin, failure, isWrite } from './support/faults';
 
+// These hold or fail the engine's requests, which a browser sees only where a page runs it.
+test.use({ keeper: false });
+
 // A page that is slow to go can still report its failed requests.
 const RELOADED = failure(
   'SERVER_ERROR',

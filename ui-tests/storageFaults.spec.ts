@@ -18,6 +18,9 @@ import {
   makeReadOnly
 } from './support/faults';
 
+// These hold or fail the engine's requests, which a browser sees only where a page runs it.
+test.use({ keeper: false });
+
 const isLoad = (request: Request) =>
   /a\.ipynb\?.*content=1/.test(request.url());
 
@@ -198,4 +201,27 @@ test('closing the notebook during a load or a save reports what is stored', asyn
   });
   await expect.poll(() => edit).toMatchObject({ saved: true });
   expect(sourcesOf(files.readNotebook('a.ipynb')).at(-1)).toBe('last');
+});
+
+test('a notebook opened while an edit is being saved gets the edit', async ({
+  lab,
+  files
+}) => {
+  const notebookPath = files.writeNotebook('a.ipynb', ['A']);
+  let save = () => {};
+  const gate = new Promise<void>(resolve => (save = resolve));
+  await lab.page.route(/a\.ipynb/, async route => {
+    if (route.request().method() === 'PUT') await gate;
+    await route.continue();
+  });
+  const saving = lab.page.waitForRequest(
+    request => request.method() === 'PUT' && request.url().includes('a.ipynb')
+  );
+  const edit = lab.ok('add_cell', { notebookPath, content: 'B' });
+  await saving;
+  const notebook = await openNotebook(lab, notebookPath);
+  save();
+  await edit;
+  await expect.poll(() => notebook.sources()).toEqual(['A', 'B']);
+  await lab.ok('save_notebook', { notebookPath });
 });

@@ -1,1 +1,1 @@
-"""The Jupyter server extension, which carries calls to a page."""
+"""The Jupyter server extension, which carries calls to the keeper, or else to a page."""

@@ -17,6 +17,7 @@ from tornado.websocket import WebSocketHandler
 
 from ..protocol import MAX_MESSAGE_BYTES, MAY_HAVE_RUN, CallFailed, Channel, Json
 from .asgi import serve_asgi
+from .credentials import Credentials
 from .nodelay import send_at_once
 from .owners import owner_of
 from .page import Page
@@ -24,6 +25,9 @@ from .switchboard import Switchboard
 
 if TYPE_CHECKING:
     from .app import WebMCPApp
+
+# A window can be asked for all the outputs of the largest notebook.
+MAX_WINDOW_BYTES = 512_000_000
 
 Method = TypeVar("Method", bound=Callable[..., object])
 may_execute: Callable[[Method], Method] = authorized("execute", "kernels")
@@ -35,7 +39,15 @@ class OwnedHandler(JupyterHandler):
 
     @cached_property
     def switchboard(self) -> Switchboard:
-        return self.extension.switchboards[owner_of(self)]
+        return self.extension.switchboard_of(owner_of(self))
+
+    @cached_property
+    def credentials(self) -> Credentials:
+        return Credentials.of(self)
+
+    def begin_call(self) -> None:
+        self.settings["api_last_activity"] = datetime.now(timezone.utc)
+        self.switchboard.act_as(self.credentials)
 
 
 class StatusHandler(OwnedHandler, APIHandler):
@@ -50,6 +62,8 @@ class StatusHandler(OwnedHandler, APIHandler):
             "pid": os.getpid(),
             "root": self.extension.root,
             "startedByAgent": self.extension.started_by_agent,
+            "engine": board.engine,
+            "keeperPid": board.keeper and board.keeper.pid,
             "pages": [page.app for page in board.pages],
             "agents": board.agents,
             "tools": [tool["name"] for tool in board.tool_list.tools],
@@ -68,6 +82,7 @@ class McpHandler(OwnedHandler, APIHandler):
     @may_execute
     async def post(self) -> None:
         app = await self.extension.http_agents(self.switchboard)
+        self.switchboard.act_as(self.credentials)
         await serve_asgi(app, self, self._disconnected)
 
     get = delete = post
@@ -107,17 +122,42 @@ class ChannelHandler(WebSocketMixin, WebSocketHandler, OwnedHandler):
 class PageHandler(ChannelHandler):
     page: Page | None = None
 
+    @property
+    def max_message_size(self) -> int:
+        return MAX_WINDOW_BYTES
+
     def receive(self, message: Json) -> None:
-        if self.page is None:
+        board, page = self.switchboard, self.page
+        if page is None:
             self.page = Page(self.channel, message)
-            self.switchboard.add_page(self.page)
-        elif message["type"] == "answer":
+            if board.keeper:
+                board.keeper.mask(str(message.get("token", "")))
+            if message.get("paused"):
+                board.pause(True)
+            board.add_page(self.page)
+            return
+        page.is_silent = False
+        if message["type"] == "answer":
             self.channel.take_answer(message)
+        elif message["type"] == "keeper":
+            if starts := bool(message.get("starts")):
+                self.begin_call()
+            board.to_keeper(page, message["body"], starts)
+        elif message["type"] == "documents":
+            page.documents = message["documents"]
+            if not page.channel.closed:
+                board.introduce(page)
+        elif message["type"] == "history":
+            page.history = message["updates"]
+        elif message["type"] == "pause":
+            board.pause(bool(message["paused"]))
+        elif message["type"] == "settingsChanged":
+            board.controls_changed()
         elif message["type"] == "tools":
-            self.page.tools = message["tools"]
-            self.switchboard.announce()
+            page.tools = message["tools"]
+            board.announce()
         elif message["type"] == "touched":
-            self.switchboard.touch(self.page)
+            board.touch(page)
 
     def on_close(self) -> None:
         if self.page:
@@ -127,12 +167,16 @@ class PageHandler(ChannelHandler):
 class AgentHandler(ChannelHandler):
     """The socket of one `jupyter webmcp` process."""
 
-    def open(self, *_: str, **__: str) -> None:
+    async def open(self, *_: str, **__: str) -> None:  # type: ignore[override]
         super().open()
         self._requests: dict[int, asyncio.Task[None]] = {}
         # An older `jupyter webmcp` sends no id with its calls.
         self._agent_id = secrets.token_hex(12)
-        self.switchboard.add_agent_socket(self.channel)
+        if self.switchboard.keeper and not self.switchboard.keeper.pid:
+            self.switchboard.act_as(self.credentials)
+        await self.switchboard.refresh_tools()
+        if self.ws_connection:
+            self.switchboard.add_agent_socket(self.channel)
 
     def receive(self, message: Json) -> None:
         if message["type"] == "name":
@@ -150,14 +194,14 @@ class AgentHandler(ChannelHandler):
             if message["type"] == "waitForPage":
                 body = await self.switchboard.wait_for_page(message["seconds"])
             else:
-                self.settings["api_last_activity"] = datetime.now(timezone.utc)
+                self.begin_call()
                 message["call"].setdefault("agentId", self._agent_id)
                 body = await self.switchboard.call(message["call"])
         except CallFailed as failure:
             body = failure.reply()
         except Exception:
-            self.log.exception("A call could not be carried to the page")
-            cause = "The call could not be carried to the page; Jupyter's log says why."
+            self.log.exception("A call could not be carried to the engine")
+            cause = "The call could not be carried to the engine; Jupyter's log says why."
             body = CallFailed(f"{cause} {MAY_HAVE_RUN}", "INTERNAL_ERROR").reply()
         self.channel.send("answer", id=message["id"], body=body)
 

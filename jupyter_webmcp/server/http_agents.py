@@ -47,6 +47,7 @@ class HttpAgents:
         self._switchboard.name_agent(agent, agent)
 
     async def tools(self) -> list[Json]:
+        await self._switchboard.refresh_tools()
         return self.tool_list.tools
 
     async def call(self, call: Call) -> Reply:

@@ -1,6 +1,7 @@
 """The server's end of one Jupyter page."""
 
 import asyncio
+import itertools
 import math
 import time
 from contextlib import suppress
@@ -14,6 +15,8 @@ SILENCE_SECONDS = 30
 # The page answers within its longest wait, which is 600 s.
 CALL_SECONDS = 660
 
+_connections = itertools.count(1)
+
 
 class Page:
     def __init__(self, channel: Channel, hello: Json) -> None:
@@ -23,6 +26,14 @@ class Page:
         idle = hello["idleSeconds"]
         self.touched_at: float = -math.inf if idle is None else time.monotonic() - idle
         self.tools: list[Json] | None = None
+        # A tab that connects again must get nothing that was meant for its former socket.
+        self.connection = next(_connections)
+        # What it has open. None if it runs an engine of its own, and so is no keeper's window.
+        self.documents: list[Json] | None = hello.get("documents")
+        # Its copy of what agents did with a keeper that has ended.
+        self.history: list[Json] = []
+        # It has left a ping unanswered, and said nothing since.
+        self.is_silent = False
 
     async def answers(self, seconds: float) -> bool:
         """Whether its script is running. A frozen tab's socket stays open all the same."""

@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import core from '@jupyterlab/core-meta/core.package.json';
+import { buildSync } from 'esbuild';
 import manifest from '../../package.json';
 import { CACHE, LABEXTENSION, ROOT } from './project';
 import { runPackage } from './run';
@@ -40,11 +41,29 @@ export function bundleExtension(folder: string): void {
   );
 }
 
+/** One file for the wheel, which needs nothing but web-standard APIs. */
+function bundleKeeper(): void {
+  buildSync({
+    absWorkingDir: ROOT,
+    entryPoints: ['src/hosts/keeper/main.ts'],
+    outfile: 'jupyter_webmcp/keeper.mjs',
+    bundle: true,
+    format: 'esm',
+    minifySyntax: true,
+    minifyWhitespace: true,
+    alias: { ws: './src/hosts/keeper/ws.ts' },
+    // Deno has a `process`, with which Jupyter's packages would take it for Node.
+    define: { process: 'undefined' },
+    logLevel: 'warning'
+  });
+}
+
 export function buildExtension(): void {
   whenChanged(join(LABEXTENSION, '.sources'), SOURCES, () => {
     console.log('Building the extension');
     runPackage('typescript/bin/tsc');
     runPackage('tsx/dist/cli.mjs', ['scripts/writeManifest.ts']);
+    bundleKeeper();
     bundleExtension(ROOT);
   });
 }

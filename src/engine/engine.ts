@@ -89,9 +89,15 @@ export function createEngine(
   const services = {
     cellRunner: new CellRunner(parts),
     codeRunner: new CodeRunner(parts),
-    commands: new Commands(TOOLS, restrictions, new CommandChecks(parts)),
+    commands: new Commands(
+      TOOLS,
+      restrictions,
+      new CommandChecks(parts),
+      host.commands
+    ),
     context: new Context(parts),
     dialogs,
+    engine: host.kind,
     editor: new NotebookEditor(parts),
     folders,
     kernelControl: new KernelControl(parts),

@@ -2,6 +2,8 @@ import { expect } from '../support';
 import { test } from '../support/connectorFixtures';
 import { waitForFile } from '../support/notebookPage';
 
+test.use({ keeper: false });
+
 const PATIENT = { timeout: 200_000 };
 
 test('waits are long on request, and end when a page or a server goes silent', async ({

@@ -85,9 +85,7 @@ test('two servers on one origin, in one browser, never mix', async () => {
   expect(await notebook.sources()).toEqual(['first typed']);
 });
 
-test('a stopped server gives a clear error, and unsaved text can still be read', async () => {
-  const notebookPath = 'main.ipynb';
-  await bob.ok('add_cell', { notebookPath, content: 'unsaved' });
+test('a stopped server gives a clear error', async () => {
   await hub.stopServer('bob');
   expect(await bob.call('list_directory')).toMatchObject({
     code: 'SERVER_ERROR'
@@ -95,7 +93,4 @@ test('a stopped server gives a clear error, and unsaved text can still be read',
   expect(await bob.call('read_file', { filePath: 'a.txt' })).toMatchObject({
     code: 'SERVER_ERROR'
   });
-  expect(sourcesOf(await bob.ok('read_notebook', { notebookPath }))).toContain(
-    'unsaved'
-  );
 });

@@ -17,6 +17,8 @@ interface TestFixtures {
 }
 
 interface WorkerFixtures {
+  /** With `test.use({ keeper: false })`, a file's servers leave the engine to a page. */
+  keeper: boolean;
   jupyter: Jupyter;
   sharedContext: BrowserContext;
   sharedLab: SharedLab;
@@ -26,9 +28,11 @@ const SLOW_START = { timeout: 120_000 };
 let folders = 0;
 
 export const test = base.extend<TestFixtures, WorkerFixtures>({
+  keeper: [true, { scope: 'worker', option: true }],
+
   jupyter: [
-    async ({}, use) => {
-      const jupyter = await startJupyter();
+    async ({ keeper }, use) => {
+      const jupyter = await startJupyter({ keeper });
       await use(jupyter);
       await jupyter.dispose();
     },
@@ -63,10 +67,10 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
     SLOW_START
   ],
 
-  startJupyter: async ({}, use) => {
+  startJupyter: async ({ keeper }, use) => {
     const servers: Jupyter[] = [];
     await use(async options => {
-      const server = await startJupyter(options);
+      const server = await startJupyter({ keeper, ...options });
       servers.push(server);
       return server;
     });

@@ -21,6 +21,8 @@ export interface JupyterOptions {
   overrides?: Record<PluginId, object> | string;
   /** The user's settings files; a string is written as it is. */
   userSettings?: Record<PluginId, object | string>;
+  /** With false, the engine runs in a page. */
+  keeper?: boolean;
   args?: string[];
   env?: Record<string, string>;
   /** A URL prefix, such as `/user/a/`. */
@@ -166,6 +168,7 @@ export class Jupyter {
         `--${name}.expose_app_in_browser=True`,
         `--${name}.app_settings_dir=${join(this.home, 'settings')}`
       ]),
+      ...(this.options.keeper === false ? ['--WebMCPApp.keeper=False'] : []),
       ...args
     ];
   }

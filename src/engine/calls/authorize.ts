@@ -9,6 +9,7 @@ import type { IPolicy } from '../guardrails/policy';
 import { blocked } from '../guardrails/policy';
 import type { IWindow } from '../ports/window';
 import { assertToolAllowed, toolOfCommand, TOOLS } from '../tools';
+import { toolsWithoutPage } from '../tools/settingTools';
 import type { ITool } from '../tools/tool';
 import { windowTool } from '../tools/windowTool';
 
@@ -52,7 +53,7 @@ export async function authorizeCall(
       `The arguments are over the limit of ${megabytes(LIMITS.argumentBytes)}. Send less at a time.`
     );
   }
-  return authorize(policy, await toolNamed(name, input, window), input);
+  return authorize(policy, await toolNamed(policy, name, input, window), input);
 }
 
 function authorize(policy: IPolicy, tool: ITool, input: unknown): IAuthorized {
@@ -83,22 +84,29 @@ function authorize(policy: IPolicy, tool: ITool, input: unknown): IAuthorized {
 
 /** A tool of the page can take the name of an optional one, but of no other. */
 async function toolNamed(
+  policy: IPolicy,
   name: string,
   input: unknown,
   window?: IWindow
 ): Promise<ITool> {
   const builtIn = TOOLS.find(each => each.name === name);
-  const prepared =
-    builtIn && !builtIn.optional
-      ? undefined
-      : await window?.tools.prepare(name, input);
+  if (builtIn && !builtIn.optional) {
+    return builtIn;
+  }
+  const made = window ? [] : toolsWithoutPage(policy);
+  const prepared = window
+    ? await window.tools.prepare(name, input)
+    : made.find(each => each.name === name)?.prepare?.(input);
   const tool = prepared ? windowTool(name, prepared) : builtIn;
   if (!tool) {
-    const added = (await window?.tools.names()) ?? [];
+    const added = (await window?.tools.names()) ?? made.map(each => each.name);
     const names = [...TOOLS.map(each => each.name), ...added];
     throw new ToolError(
       'NOT_FOUND',
-      `There is no tool "${excerpt(name)}". ${didYouMean(nearest(name, new Set(names)), 'List the tools again.')}`
+      `There is no tool "${excerpt(name)}". ${didYouMean(nearest(name, new Set(names)), 'List the tools again.')}` +
+        (window
+          ? ''
+          : ' Tools that other extensions add need an open Jupyter page.')
     );
   }
   return tool;

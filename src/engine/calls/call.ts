@@ -68,6 +68,10 @@ export class Call implements ICall {
     return this._caller.maxWait ?? this.policy.executionTimeout;
   }
 
+  get pageUrl(): string | undefined {
+    return this._caller.pageUrl;
+  }
+
   get takesImages(): boolean {
     return !!this._caller.images;
   }

@@ -52,7 +52,7 @@ export class PendingCalls {
     if (!call) {
       throw new ToolError(
         'NOT_FOUND',
-        `No call "${excerpt(pendingId)}" is known: it is old, or its page was reloaded or closed. The kernel may still be running it, so check with get_context before you run it again.`
+        `No call "${excerpt(pendingId)}" is known: it is old, or the server, the keeper or the page that ran it has ended. The kernel may still be running it, so check with get_context before you run it again.`
       );
     }
     return call;

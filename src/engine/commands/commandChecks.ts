@@ -143,12 +143,14 @@ export class CommandChecks {
         target && movedPath(file, path, target)
       );
     }
-    // This page's documents follow a rename; another tab's would be left behind.
+    // The documents of the caller's page follow; another tab's could be left behind.
+    const othersFollow =
+      verb === 'copied' || (verb === 'renamed' && windows.followRenames);
     const held = (await windows.documents()).find(
       ({ path: open, windowId, edited }) =>
         isWithin(open, path) &&
         ((edited && verb !== 'renamed') ||
-          (windowId !== window?.id && verb !== 'copied'))
+          (windowId !== window?.id && !othersFollow))
     );
     const running = verb !== 'copied' && (await this._firstRunning(notebooks));
     const obstacle =

@@ -8,7 +8,7 @@ import { leavesFocusAlone } from '../guardrails/commandLists';
 import { assertCommandAllowed, assertUnfenced } from '../guardrails/commands';
 import { passes } from '../guardrails/policy';
 import type { ICall } from '../ports/call';
-import type { ICommandInfo } from '../ports/window';
+import type { ICommandInfo, ICommands } from '../ports/window';
 import { windowOf } from '../ports/call';
 import type { CommandChecks } from './commandChecks';
 import type { Restrictions } from './restrictions';
@@ -18,26 +18,33 @@ export class Commands {
   constructor(
     private _actions: readonly IAction[],
     private _restrictions: Restrictions,
-    private _checks: CommandChecks
+    private _checks: CommandChecks,
+    private _withoutPage?: ICommands
   ) {}
 
-  /** The commands of the caller's page that the guardrails let through. */
+  /** The commands of the caller's page, or else the host's, that the guardrails let through. */
   async allowed(call: ICall): Promise<ICommandInfo[]> {
-    if (!call.window) {
-      return [];
-    }
-    const [all, restricted] = await Promise.all([
-      call.window.commands.list(),
-      this._restrictions.anyOpenIn(call.window)
+    const [all = [], restricted] = await Promise.all([
+      this._commandsOf(call)?.list(),
+      this._isRestricted(call)
     ]);
     return all.filter(({ id }) =>
       passes(() => this._assertAllowed(call, id, restricted))
     );
   }
 
+  async argumentsOf(id: string, call: ICall): Promise<Fields | undefined> {
+    return this._commandsOf(call)?.argumentsOf(id);
+  }
+
   async execute(id: string, args: Fields, call: ICall): Promise<Fields> {
-    const window = windowOf(call, id);
-    if (!(await window.commands.has(id))) {
+    const commands = this._commandsOf(call);
+    if (!commands || !(await commands.has(id))) {
+      if (!call.window) {
+        // Nobody is to be asked to open a page for a command that would be refused there.
+        this._assertAllowed(call, id, false, args);
+        windowOf(call, excerpt(id));
+      }
       const known = (await this.allowed(call)).map(command => command.id);
       throw new ToolError(
         'NOT_FOUND',
@@ -47,21 +54,17 @@ export class Commands {
     }
     this._assertAllowed(call, id, false, args);
     if (!leavesFocusAlone(id)) {
-      await window.commands.waitForPause(id);
+      await commands.waitForPause(id);
     }
     if (!passes(() => this._assertAllowed(call, id, true))) {
-      this._assertAllowed(call, id, await this._restrictions.anyOpenIn(window));
+      this._assertAllowed(call, id, await this._isRestricted(call));
     }
     await this._restrictions.assertNoneNamed(args);
     const checked = await this._checks.check(id, args, call);
     // The checks take time, in which the owner may have changed the settings.
     call.assertStillAllowed();
     this._assertAllowed(call, id, false);
-    const { result, ...shown } = await window.commands.run(
-      id,
-      checked,
-      call.id
-    );
+    const { result, ...shown } = await commands.run(id, checked, call.id);
     await this._checks.finish(id, checked);
     const isWrapped = id.startsWith(AI_COMMANDS);
     return {
@@ -84,6 +87,14 @@ export class Commands {
     }
     await this._restrictions.assertNoneNamed(args);
     return window.tools.run(name, args, { id: call.id, agent: call.agent });
+  }
+
+  private _commandsOf({ window }: ICall): ICommands | undefined {
+    return window?.commands ?? this._withoutPage;
+  }
+
+  private async _isRestricted({ window }: ICall): Promise<boolean> {
+    return !!window && this._restrictions.anyOpenIn(window);
   }
 
   private _assertAllowed(

@@ -51,6 +51,12 @@ export function faultyPolicy(fault: string): IPolicy {
   return { ...combine(closed, closed), fault };
 }
 
+export function unparsedOverrides(cause: string): IPolicy {
+  return faultyPolicy(
+    `overrides.json, which needs a restart of Jupyter once mended: ${cause}.`
+  );
+}
+
 export function blocked(reason: string): ToolError {
   return new ToolError('BLOCKED', reason);
 }

@@ -6,6 +6,7 @@ import { ToolError } from '../core/errors';
 import { LIMITS } from '../core/limits';
 import { excerpt } from '../core/text';
 import type { ICall } from '../ports/call';
+import { askForPage } from '../ports/call';
 import type { ProposalAnswer } from '../ports/engine';
 
 export type ProposalRequest = Omit<IProposal, 'id' | 'agent' | 'stale'>;
@@ -40,7 +41,11 @@ export class Proposals {
       this._waiting.set(id, { answer, replan })
     );
     this._show(id, { ...request, id, agent: call.agent });
-    call.progress = () => ({ message: WAITS[request.kind] });
+    const message = WAITS[request.kind];
+    call.progress = () =>
+      call.window
+        ? { message }
+        : { message: `${message} ${askForPage(call)}`, needsPage: true };
     call.awaitUser();
     const answer = await within(answered, LIMITS.proposalMinutes * 60_000);
     this._waiting.delete(id);

@@ -27,6 +27,7 @@ export interface ICall {
   readonly takesImages: boolean;
   /** The page that it came through. */
   readonly window?: IWindow;
+  readonly pageUrl?: string;
   readonly paused: boolean;
   /** Gives the fields of each pending result, `message` among them. */
   progress?: () => Fields | Promise<Fields>;
@@ -46,12 +47,17 @@ export interface ICall {
 }
 
 /** The page that a call came through, for `what` that needs one. */
-export function windowOf({ window }: ICall, what: string): IWindow {
-  if (!window) {
+export function windowOf(call: ICall, what: string): IWindow {
+  if (!call.window) {
     throw new ToolError(
       'SERVER_ERROR',
-      `${what} needs a Jupyter page, and none is open. Ask the user to open one.`
+      `${what} needs a Jupyter page, and none is open or responding. ${askForPage(call)}`,
+      { needsPage: true }
     );
   }
-  return window;
+  return call.window;
+}
+
+export function askForPage({ pageUrl = 'Jupyter' }: ICall): string {
+  return `Ask the user to open ${pageUrl} in a browser.`;
 }

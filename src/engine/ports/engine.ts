@@ -12,6 +12,8 @@ export interface ICaller {
   anonymous?: boolean;
   /** The page that the call came through. */
   windowId?: string;
+  /** Where the user can open a page. It holds no token. */
+  pageUrl?: string;
   /** Names the call for `IEngine.cancel`. */
   requestId?: string;
   /** Seconds before a pending result. Both default to `executionTimeout`. */

@@ -13,6 +13,16 @@ export class WindowGone extends ToolError {
   }
 }
 
+/** A window did not begin a request in time, and now never will. */
+export class WindowFrozen extends ToolError {
+  constructor() {
+    super(
+      'SERVER_ERROR',
+      'The browser tab that holds this document is frozen or busy, and did not take the call. Ask the user to show or close that tab, then read the document before you repeat the call.'
+    );
+  }
+}
+
 /** A collaboration room that has been joined for one job. */
 export interface IRoom {
   document: IOpenDocument;
@@ -22,6 +32,8 @@ export interface IRoom {
 
 /** The user's pages: none, one or many. They come and go at any moment. */
 export interface IWindows {
+  /** Every window's documents follow a rename, not only those of the window that made it. */
+  readonly followRenames?: boolean;
   /** Calls to one that has gone, or is frozen, fail with `SERVER_ERROR`. */
   get(windowId: string): IWindow;
   /** Includes those of a frozen window. */

@@ -46,8 +46,7 @@ export const listAllCommands = defineTool({
     const described = await Promise.all(
       matches.slice(0, limit).map(async ({ command }) => {
         const schema =
-          command.schema ??
-          (await call.window?.commands.argumentsOf(command.id));
+          command.schema ?? (await commands.argumentsOf(command.id, call));
         const { id, label, caption } = command;
         return { id, label, caption, args: schema && portableSchema(schema) };
       })

@@ -10,13 +10,14 @@ export const getContext = defineTool({
   effect: 'read',
   arguments: {},
   endsOthers: true,
-  async handler(_args, call, { context, dialogs, pending }) {
+  async handler(_args, call, { context, dialogs, engine, pending }) {
     const [described, open] = await Promise.all([
       context.describe(call),
       dialogs.describe(call)
     ]);
     return {
       ...described,
+      engine,
       dialogs: open,
       pending: pending.describe(),
       limits: limitsOf(call.policy, call.longestWait)

@@ -34,6 +34,8 @@ export interface IServices {
       dialogId?: string
     ): Promise<string | undefined>;
   };
+  /** Where the engine runs. */
+  engine: 'keeper' | 'page';
   editor: NotebookEditor;
   folders: Folders;
   kernelControl: KernelControl;

@@ -107,7 +107,7 @@ export class MemoryHost implements IKernelWorld {
     const { draw } = this;
     const windows = this._windowsPort();
     const engine = createEngine(
-      { id, draw, keepAlive, kernels, state, storage, windows },
+      { id, kind: 'page', draw, keepAlive, kernels, state, storage, windows },
       this.activity.snapshot()
     );
     this.engine = engine;

@@ -3,6 +3,8 @@ import { PageConfig } from '@jupyterlab/coreutils';
 import type { INotebookCellExecutor } from '@jupyterlab/notebook';
 import type { ISettingRegistry } from '@jupyterlab/settingregistry';
 
+import { ActivityState } from '../../engine/activity/activityState';
+import { within } from '../../engine/core/async';
 import { idSnapshot } from '../../engine/documents/cellIds';
 import { Connections } from '../../engine/kernels/connections';
 import type { EngineEvent } from '../../engine/ports/engine';
@@ -13,12 +15,15 @@ import { AiCommands } from './bridge/aiCommands';
 import { CommandBridge } from './bridge/commandBridge';
 import { FocusGuard } from './bridge/focusGuard';
 import { Opener } from './bridge/opener';
+import { Connector } from './connector/connector';
+import { KeeperRoute } from './connector/keeperRoute';
+import { ServerSocket } from './connector/socket';
 import { CallDialogs } from './dialogs/dialogs';
 import { OpenDocuments } from './documents/openDocuments';
 import type { OpenNotebook } from './documents/openNotebook';
 import { PageDocuments } from './documents/pageDocuments';
 import { SharedRooms } from './documents/sharedRooms';
-import { EngineLink } from './engineLink';
+import { EngineLink, START_SECONDS } from './engineLink';
 import { claimKernels } from './kernels/kernelClaims';
 import { PageKernels } from './kernels/pageKernels';
 import { ShownCells } from './kernels/shownCells';
@@ -28,6 +33,7 @@ import { PageStorage } from './storage';
 import { TabChannel, WINDOW_TOPIC } from './tabs/channel';
 import { Claims } from './tabs/claims';
 import { tabId } from './tabs/tabId';
+import { TabRoute } from './tabs/tabRoute';
 import { ToolRegistry } from './tools/registry';
 import { followSettingTools } from './tools/settingTools';
 import { UserInput } from './userInput';
@@ -60,10 +66,17 @@ export function buildPage(options: IPageOptions): IPage {
   const scope = new URL(PageConfig.getBaseUrl(), location.href).pathname;
   const notify = (event: EngineEvent): void => engine.notify(event);
 
+  const { contents, serverSettings } = serviceManager;
+  // The server extension sets these; without it there is nothing to connect to.
+  const socket =
+    PageConfig.getOption('webmcpConnector') === 'true'
+      ? new ServerSocket(serverSettings)
+      : undefined;
+  const hasKeeper = PageConfig.getOption('webmcpKeeper') === 'true';
   const claims = new Claims(scope);
   const channel = new TabChannel(scope, claims);
   const settings = new SettingsLoader(settingRegistry, channel);
-  const state = new PageState(scope, settings);
+  const state = new PageState(scope, settings, socket);
   const userInput = new UserInput();
   const { typing } = userInput;
   const ai = new AiCommands(commands);
@@ -102,23 +115,49 @@ export function buildPage(options: IPageOptions): IPage {
     tools: registry,
     view: new PageView(info, { dialogs, open, opener, shell, userInput })
   };
-  channel.serve(WINDOW_TOPIC, (call: IMethodCall) => invoke(window, call));
 
   settings.changed.connect(
     followSettingTools(registry, () => state.policy, commands, bridge)
   );
-  const engine: EngineLink = new EngineLink({
-    channel,
-    claims,
-    state,
-    // With its settings down, JupyterLab never finishes restoring.
-    ready: settings.load().then(() => settingRegistry && app.restored),
-    start: async (...args) =>
-      (await import('./startEngine')).startEngine(
-        { channel, claims, rooms, state, storage, window },
-        ...args
-      )
-  });
+  const activity = new ActivityState();
+  // With its settings down, JupyterLab never finishes restoring.
+  const ready = settings.load().then(() => settingRegistry && app.restored);
+  const started = within(ready, START_SECONDS * 1000);
+  const serve = (call: IMethodCall): Promise<unknown> => invoke(window, call);
+  channel.serve(WINDOW_TOPIC, serve);
+  const route =
+    socket && hasKeeper
+      ? new KeeperRoute({
+          activity,
+          claims,
+          contents,
+          socket,
+          serve: call => started.then(() => serve(call))
+        })
+      : new TabRoute({
+          activity,
+          channel,
+          claims,
+          start: async (...args) =>
+            (await import('./startEngine')).startEngine(
+              { channel, claims, rooms, state, storage, window },
+              ...args
+            )
+        });
+  const engine: EngineLink = new EngineLink({ activity, ready, route, state });
+  const waysIn = new WaysIn();
+  if (socket) {
+    new Connector(
+      socket,
+      () => ({
+        app: app.name,
+        documents: hasKeeper ? claims.ownDocuments : undefined,
+        paused: state.isPausedHere,
+        token: serverSettings.token
+      }),
+      { engine, registry, waysIn }
+    );
+  }
 
   open.added.connect((_, document) =>
     document.onNotebook(notebook => {
@@ -140,7 +179,7 @@ export function buildPage(options: IPageOptions): IPage {
   if (isLite) {
     claimKernels(serviceManager, claims);
   }
-  return { engine, open, registry, state, userInput, waysIn: new WaysIn() };
+  return { engine, open, registry, state, userInput, waysIn };
 }
 
 /** Tells the engine when a notebook opens, runs, is saved and closes. */

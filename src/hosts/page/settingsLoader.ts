@@ -7,7 +7,11 @@ import * as z from 'zod/mini';
 import type { Fields } from '../../engine/core/errors';
 import { messageOf } from '../../engine/core/errors';
 import type { IPolicy } from '../../engine/guardrails/policy';
-import { faultyPolicy, resolvePolicy } from '../../engine/guardrails/policy';
+import {
+  faultyPolicy,
+  resolvePolicy,
+  unparsedOverrides
+} from '../../engine/guardrails/policy';
 import { DEFAULTS, settingsShape } from '../../engine/guardrails/settings';
 import type { TabChannel } from './tabs/channel';
 
@@ -38,6 +42,21 @@ export class SettingsLoader {
 
   get changed(): ISignal<this, void> {
     return this._changed;
+  }
+
+  /** Emitted when the user's file turns out to have changed. */
+  readonly saved = new Signal<this, void>(this);
+
+  /** Loads the settings again, unless they are this text of the user's file. */
+  follow(raw: string): void {
+    if (raw !== this._followed) {
+      this._followed = raw;
+      this.settled = this.settled.then(() =>
+        this._registry && raw !== this._raw
+          ? this._fetch(this._registry.reload(PLUGIN_ID))
+          : undefined
+      );
+    }
   }
 
   async load(): Promise<void> {
@@ -91,14 +110,16 @@ export class SettingsLoader {
     const errors = registry.validator.validateData(parsed);
     // Jupyter leaves out an overrides file that does not parse; our server part tells.
     const unparsed = PageConfig.getOption('webmcpOverridesError');
-    const fault = unparsed
-      ? `overrides.json, which needs a restart of Jupyter once mended: ${unparsed}.`
-      : errors && `user settings: ${errors[0].message}.`;
     this._set(
-      fault ? faultyPolicy(fault) : resolvePolicy(overrides, parsed.data.user)
+      unparsed
+        ? unparsedOverrides(unparsed)
+        : errors
+          ? faultyPolicy(`user settings: ${errors[0].message}.`)
+          : resolvePolicy(overrides, parsed.data.user)
     );
     if ((this._raw ?? plugin.raw) !== plugin.raw) {
       this._channel.notify(TOPIC);
+      this.saved.emit();
     }
     this._raw = plugin.raw;
     // Faulty settings stay untyped, so that they load and the editor can mend them.
@@ -126,5 +147,6 @@ export class SettingsLoader {
   }
 
   private _changed = new Signal<this, void>(this);
+  private _followed?: string;
   private _raw?: string;
 }

@@ -26,6 +26,7 @@ export function startEngine(
   return createEngine(
     {
       id: starts++ ? `${tabId}-${starts}` : tabId,
+      kind: 'page',
       storage,
       kernels: own.kernels,
       windows: new TabWindows(parts, publish),

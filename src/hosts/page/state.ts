@@ -3,18 +3,33 @@ import { Signal } from '@lumino/signaling';
 
 import type { IPolicy } from '../../engine/guardrails/policy';
 import type { IState } from '../../engine/ports/state';
+import type { IServerState } from '../jupyter/messages';
+import type { ServerSocket } from './connector/socket';
 import type { SettingsLoader } from './settingsLoader';
 
-/** The settings, and what the browser's local storage holds for all tabs. */
+/** Pause, until the server has taken it over. With no server, for good. */
+const PAUSED_HERE = 'paused';
+/** What the server last said, for the moment before a page has connected. */
+const PAUSED_ON_SERVER = 'paused-on-server';
+
+/** The settings and Pause, and what the browser's local storage holds for all tabs. */
 export class PageState implements IState {
   /** `scope` tells apart the Jupyters that share an origin. */
   constructor(
     private _scope: string,
-    private _settings: SettingsLoader
+    private _settings: SettingsLoader,
+    private _server?: ServerSocket
   ) {
     _settings.changed.connect(() => this._changed.emit());
+    _settings.saved.connect(() => _server?.send({ type: 'settingsChanged' }));
+    this._pausedOnServer = !!_server && this._has(PAUSED_ON_SERVER);
+    _server?.received.connect((_, message) => {
+      if (message.type === 'state') {
+        this._follow(message);
+      }
+    });
     window.addEventListener('storage', event => {
-      if (event.key === this._key('paused')) {
+      if (event.key === this._key(PAUSED_HERE)) {
         this._changed.emit();
       }
     });
@@ -30,16 +45,20 @@ export class PageState implements IState {
 
   /** Stored, so that it holds in every tab and no reload lifts it. */
   get paused(): boolean {
-    return localStorage.getItem(this._key('paused')) !== null;
+    return this._pausedOnServer || this.isPausedHere;
   }
 
   set paused(paused: boolean) {
-    if (paused) {
-      localStorage.setItem(this._key('paused'), 'true');
-    } else {
-      localStorage.removeItem(this._key('paused'));
+    this._mark(PAUSED_HERE, paused);
+    if (this._server?.isOpen) {
+      this._server.send({ type: 'pause', paused });
+      this._pausedOnServer = paused;
     }
     this._changed.emit();
+  }
+
+  get isPausedHere(): boolean {
+    return this._has(PAUSED_HERE);
   }
 
   settled(): Promise<unknown> {
@@ -58,9 +77,37 @@ export class PageState implements IState {
     }
   }
 
+  private _follow({ keeper, paused }: IServerState): void {
+    const before = this.paused;
+    this._pausedOnServer = paused;
+    this._mark(PAUSED_ON_SERVER, paused);
+    if (paused) {
+      this._mark(PAUSED_HERE, false);
+    }
+    if (typeof keeper?.settings === 'string') {
+      this._settings.follow(keeper.settings);
+    }
+    if (this.paused !== before) {
+      this._changed.emit();
+    }
+  }
+
+  private _has(name: string): boolean {
+    return localStorage.getItem(this._key(name)) !== null;
+  }
+
+  private _mark(name: string, isSet: boolean): void {
+    if (isSet) {
+      localStorage.setItem(this._key(name), 'true');
+    } else {
+      localStorage.removeItem(this._key(name));
+    }
+  }
+
   private _key(name: string): string {
     return `jupyter-webmcp:${name}:${this._scope}`;
   }
 
   private _changed = new Signal<this, void>(this);
+  private _pausedOnServer: boolean;
 }

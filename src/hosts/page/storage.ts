@@ -3,28 +3,25 @@ import type { Contents } from '@jupyterlab/services';
 
 import { ToolError } from '../../engine/core/errors';
 import { excerpt } from '../../engine/core/text';
-import type {
-  IListedEntry,
-  IStorage,
-  Payload,
-  Stat
-} from '../../engine/ports/storage';
+import type { IListedEntry } from '../../engine/ports/storage';
 import { storageError } from '../../engine/storage/storageErrors';
+import { JupyterStorage } from '../jupyter/storage';
 import type { AiCommands } from './bridge/aiCommands';
 
 /** Jupyter's contents, through the page's own contents manager. */
-export class PageStorage implements IStorage {
+export class PageStorage extends JupyterStorage {
   constructor(
-    readonly contents: Contents.IManager,
+    contents: Contents.IManager,
     private _ai: AiCommands,
     private _isLite: boolean
-  ) {}
-
-  get mayHaveJupytext(): boolean {
-    return !this._isLite && PageConfig.getOption('webmcpJupytext') !== 'false';
+  ) {
+    super(
+      contents,
+      !_isLite && PageConfig.getOption('webmcpJupytext') !== 'false'
+    );
   }
 
-  async get(
+  override async get(
     path: string,
     options: Contents.IFetchOptions
   ): Promise<Contents.IModel> {
@@ -35,17 +32,12 @@ export class PageStorage implements IStorage {
         `JupyterLite cannot hold "${excerpt(path, 200)}", because the path has "%" in it. Use another name.`
       );
     }
-    try {
-      return await this.contents.get(path, options);
-    } catch (error) {
-      throw storageError(error, path, 'read');
-    }
+    return super.get(path, options);
   }
 
-  async readText(path: string): Promise<string> {
+  override async readText(path: string): Promise<string> {
     if (!this._isLite) {
-      const options = { type: 'file', format: 'text', content: true } as const;
-      return (await this.get(path, options)).content as string;
+      return super.readText(path);
     }
     // JupyterLite's own text is minified if it is JSON, and mangled if not UTF-8.
     const url = await this.contents.getDownloadUrl(path);
@@ -72,21 +64,12 @@ export class PageStorage implements IStorage {
     }
   }
 
-  list(folder: string, includeHidden: boolean): Promise<IListedEntry[]> {
+  override list(
+    folder: string,
+    includeHidden: boolean
+  ): Promise<IListedEntry[]> {
     return this._ai
       .listDirectory(folder, includeHidden)
       .catch(error => Promise.reject(storageError(error, folder, 'read')));
-  }
-
-  save(path: string, payload: Partial<Payload>): Promise<Stat> {
-    return this.contents
-      .save(path, payload)
-      .catch(error => Promise.reject(storageError(error, path, 'write')));
-  }
-
-  delete(path: string): Promise<void> {
-    return this.contents
-      .delete(path)
-      .catch(error => Promise.reject(storageError(error, path, 'write')));
   }
 }

@@ -1,27 +1,26 @@
-import type { ServerConnection } from '@jupyterlab/services';
-
-import type { IPage } from '../buildPage';
 import { delay } from '../../../engine/core/async';
+import { agentReplyOf, callerOf } from '../../jupyter/agentCalls';
+import type { FromServer, IAgentCall, IHello } from '../../jupyter/messages';
+import type { IPage } from '../buildPage';
 import { tabId } from '../tabs/tabId';
-import type { FromServer, IAgentCall } from './messages';
-import type { ISocketListener } from './socket';
-import { ServerSocket } from './socket';
+import type { ServerSocket } from './socket';
 
-/** Most MCP clients give up on a call at 60 s. */
-const DEFAULT_WAIT_SECONDS = 50;
-const LEAST_WAIT_SECONDS = 5;
-const MAX_WAIT_SECONDS = 600;
 /** A reload fails the page's requests just before it ends the page, which is the true cause. */
 const UNLOAD_MS = 300;
 
-/** The page's end of `jupyter webmcp`: hands its calls to the engine. */
-export class Connector implements ISocketListener {
+/**
+ * Tells the server of this page: its tools, and when the user was last in it.
+ * Where there is no keeper, it also hands the server's calls to the engine.
+ */
+export class Connector {
   constructor(
-    private _appName: string,
-    settings: ServerConnection.ISettings,
+    private _socket: ServerSocket,
+    private _describe: () => Omit<IHello, 'tab' | 'idleSeconds'>,
     private _services: Pick<IPage, 'engine' | 'registry' | 'waysIn'>
   ) {
-    this._socket = new ServerSocket(settings, this);
+    _socket.opened.connect(() => this._greet());
+    _socket.received.connect((_, message) => this._receive(message));
+    _socket.closed.connect(() => this._lose());
     this._hasTools = _services.registry.listed().length > 0;
     _services.registry.changed.connect(() => {
       this._hasTools ||= _services.registry.listed().length > 0;
@@ -34,17 +33,17 @@ export class Connector implements ISocketListener {
     }
   }
 
-  opened(): void {
+  private _greet(): void {
     const idleSeconds =
       this._touchedAt === undefined
         ? null
         : Math.max(Date.now() - this._touchedAt, 0) / 1000;
-    const app = this._appName;
-    this._socket.send({ type: 'hello', tab: tabId, app, idleSeconds });
+    const page = this._describe();
+    this._socket.send({ type: 'hello', tab: tabId, idleSeconds, ...page });
     this._sendTools();
   }
 
-  received(message: FromServer): void {
+  private _receive(message: FromServer): void {
     switch (message.type) {
       case 'call':
         return void this._answer(message.id, message.call);
@@ -59,7 +58,7 @@ export class Connector implements ISocketListener {
     }
   }
 
-  closed(): void {
+  private _lose(): void {
     // The work goes on, and get_context lists it.
     this._calls.forEach(call => call.abort());
     this._calls = new Map();
@@ -70,30 +69,19 @@ export class Connector implements ISocketListener {
     const calls = this._calls;
     const controller = new AbortController();
     calls.set(id, controller);
-    const { result, images = [] } = await this._services.engine.call(
+    const reply = await this._services.engine.call(
       call.name,
       call.args,
-      {
-        agent: call.agent,
-        agentId: call.agentId ?? undefined,
-        defaultWait: Math.max(
-          DEFAULT_WAIT_SECONDS - Math.floor(call.waited),
-          LEAST_WAIT_SECONDS
-        ),
-        maxWait: MAX_WAIT_SECONDS,
-        images: true
-      },
+      callerOf(call),
       controller.signal
     );
-    if (result.code === 'SERVER_ERROR') {
+    if (reply.result.code === 'SERVER_ERROR') {
       await delay(UNLOAD_MS);
     }
     calls.delete(id);
     // On a later connection this id would name another call.
     if (!controller.signal.aborted) {
-      const text = JSON.stringify(result);
-      const body = { text, isError: result.isError === true, images };
-      this._socket.send({ type: 'answer', id, body });
+      this._socket.send({ type: 'answer', id, body: agentReplyOf(reply) });
     }
   }
 
@@ -113,7 +101,6 @@ export class Connector implements ISocketListener {
 
   private _calls = new Map<number, AbortController>();
   private _hasTools: boolean;
-  private _socket: ServerSocket;
   /** Opening a page in view counts as touching it. */
   private _touchedAt = document.hidden ? undefined : Date.now();
 }

@@ -1,7 +1,10 @@
 import { URLExt } from '@jupyterlab/coreutils';
 import type { ServerConnection } from '@jupyterlab/services';
+import { PromiseDelegate } from '@lumino/coreutils';
+import { Signal } from '@lumino/signaling';
 
-import type { FromServer, ToServer } from './messages';
+import { within } from '../../../engine/core/async';
+import type { FromServer, ToServer } from '../../jupyter/messages';
 
 const FIRST_RETRY_MS = 250;
 /** Shorter than the time for which a restarted server expects its pages. */
@@ -10,25 +13,35 @@ const RETRY_MS = 4000;
 const EAGER_RETRIES = 75;
 const LATE_RETRY_MS = 60_000;
 
-export interface ISocketListener {
-  opened(): void;
-  received(message: FromServer): void;
-  closed(): void;
-}
-
 /** The websocket to the server extension, opened again whenever it closes. */
 export class ServerSocket {
-  constructor(
-    private _settings: ServerConnection.ISettings,
-    private _listener: ISocketListener
-  ) {
+  constructor(private _settings: ServerConnection.ISettings) {
     this._open();
+  }
+
+  readonly opened = new Signal<this, void>(this);
+  readonly received = new Signal<this, FromServer>(this);
+  readonly closed = new Signal<this, void>(this);
+
+  get isOpen(): boolean {
+    return this._socket?.readyState === WebSocket.OPEN;
+  }
+
+  /** Tries to connect now, if it has no connection. */
+  async whenOpen(milliseconds: number): Promise<boolean> {
+    if (!this._socket) {
+      this._open();
+    }
+    if (!this.isOpen) {
+      await within(this._attempt.promise, milliseconds);
+    }
+    return this.isOpen;
   }
 
   /** Drops the message while there is no connection. */
   send(message: ToServer): void {
-    if (this._socket?.readyState === WebSocket.OPEN) {
-      this._socket.send(JSON.stringify(message));
+    if (this.isOpen) {
+      this._socket?.send(JSON.stringify(message));
     }
   }
 
@@ -47,15 +60,18 @@ export class ServerSocket {
       appendToken && token ? URLExt.objectToQueryString({ token }) : '';
     const url = URLExt.join(wsUrl, 'webmcp/page') + query;
     const socket = (this._socket = new this._settings.WebSocket(url));
+    const attempt = (this._attempt = new PromiseDelegate());
     socket.onopen = (): void => {
       this._failures = 0;
-      this._listener.opened();
+      this.opened.emit();
+      attempt.resolve();
     };
     socket.onmessage = (event: MessageEvent<string>): void =>
-      this._listener.received(JSON.parse(event.data) as FromServer);
+      this.received.emit(JSON.parse(event.data) as FromServer);
     socket.onclose = (): void => {
       this._socket = undefined;
-      this._listener.closed();
+      this.closed.emit();
+      attempt.resolve();
       const pause =
         this._failures >= EAGER_RETRIES
           ? LATE_RETRY_MS
@@ -65,6 +81,7 @@ export class ServerSocket {
     };
   }
 
+  private _attempt = new PromiseDelegate<void>();
   private _failures = 0;
   private _retry?: ReturnType<typeof setTimeout>;
   private _socket?: WebSocket;

@@ -3,7 +3,7 @@ import { PromiseDelegate } from '@lumino/coreutils';
 import { delay, within } from '../../../engine/core/async';
 import type { IFailure } from '../../../engine/core/errors';
 import { fromFailure, toFailure, ToolError } from '../../../engine/core/errors';
-import { WindowGone } from '../../../engine/ports/windows';
+import { WindowFrozen, WindowGone } from '../../../engine/ports/windows';
 import type { Claims } from './claims';
 import { nextTabScopedId, tabId, tabOf } from './tabId';
 
@@ -33,16 +33,6 @@ type Message =
 interface IAwaited {
   accepted: boolean;
   answer: PromiseDelegate<{ body: unknown }>;
-}
-
-/** A tab did not begin a request in time, and now never will. */
-export class TabFrozen extends ToolError {
-  constructor() {
-    super(
-      'SERVER_ERROR',
-      'The other browser tab that holds this document is frozen or busy, and did not take the call. Ask the user to show or close that tab, then read the document before you repeat the call.'
-    );
-  }
 }
 
 /** Requests between the tabs of one Jupyter. Each runs at most once. */
@@ -80,9 +70,7 @@ export class TabChannel {
     this._awaited.set(id, awaited);
     this._claims.whenClosed(tab, watch.signal, () => {
       void delay(TRAILING_MS).then(() =>
-        awaited.answer.reject(
-          awaited.accepted ? lostTab('closed or reloaded') : new WindowGone()
-        )
+        awaited.answer.reject(awaited.accepted ? lostTab() : new WindowGone())
       );
     });
     try {
@@ -93,7 +81,7 @@ export class TabChannel {
         !(await within(promise, ACCEPT_MS + TRANSIT_MS)) &&
         !awaited.accepted
       ) {
-        throw new TabFrozen();
+        throw new WindowFrozen();
       }
       return (await promise).body as Answer;
     } finally {
@@ -145,9 +133,9 @@ export class TabChannel {
   private _handlers = new Map<string, (body: unknown) => unknown>();
 }
 
-export function lostTab(what: string): ToolError {
+function lostTab(): ToolError {
   return new ToolError(
     'SERVER_ERROR',
-    `Another browser tab that this call needed ${what} during the call. The call may have taken effect, and a kernel may still be running it: read the document before you repeat it.`
+    `Another browser tab that this call needed closed or reloaded during the call. The call may have taken effect, and a kernel may still be running it: read the document before you repeat it.`
   );
 }

@@ -1,4 +1,6 @@
 import { PromiseDelegate } from '@lumino/coreutils';
+import type { ISignal } from '@lumino/signaling';
+import { Signal } from '@lumino/signaling';
 
 import type { IOpenDocument } from '../../../engine/ports/documents';
 import { tabId } from './tabId';
@@ -36,13 +38,25 @@ export class Claims {
     });
   }
 
+  /** Emitted when this tab's own claims change. */
+  get changed(): ISignal<this, void> {
+    return this._changed;
+  }
+
+  /** In the order in which this tab opened them. */
+  get ownDocuments(): IOpenDocument[] {
+    return documentsIn([...this._own.keys()]);
+  }
+
   /** Holds a claim until the returned function is called. */
   hold(holding: Holding): () => void {
     const own = { ...holding, tab: tabId, number: ++this._lastNumber };
     this._lock(own);
+    this._changed.emit();
     return () => {
       this._own.get(own)?.resolve();
       this._own.delete(own);
+      this._changed.emit();
     };
   }
 
@@ -125,8 +139,21 @@ export class Claims {
     return `${this._prefix}engine`;
   }
 
+  private _changed = new Signal<this, void>(this);
   private _lastNumber = 0;
   private _locks = navigator.locks as LockManager | undefined;
   private _own = new Map<Claim, PromiseDelegate<void>>();
   private _prefix: string;
+}
+
+/** The latest claim of each document. */
+export function documentsIn(claims: Claim[]): IOpenDocument[] {
+  const all = claims.flatMap(claim =>
+    claim.kind === 'document' ? claim.document : []
+  );
+  const latest = new Map(all.map(document => [document.id, document]));
+  // An id counts up, so this is the order in which a tab opened them.
+  return [...latest.values()].sort((a, b) =>
+    a.id.localeCompare(b.id, 'en', { numeric: true })
+  );
 }

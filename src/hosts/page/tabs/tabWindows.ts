@@ -7,6 +7,7 @@ import type { SharedRooms } from '../documents/sharedRooms';
 import type { TabChannel } from './channel';
 import { WINDOW_TOPIC } from './channel';
 import type { Claims } from './claims';
+import { documentsIn } from './claims';
 
 export interface ITabParts {
   channel: TabChannel;
@@ -32,14 +33,7 @@ export class TabWindows implements IWindows {
   }
 
   async documents(): Promise<IOpenDocument[]> {
-    const all = (await this._parts.claims.all()).flatMap(claim =>
-      claim.kind === 'document' ? claim.document : []
-    );
-    const latest = new Map(all.map(document => [document.id, document]));
-    // An id counts up, so this is the order in which a tab opened them.
-    return [...latest.values()].sort((a, b) =>
-      a.id.localeCompare(b.id, 'en', { numeric: true })
-    );
+    return documentsIn(await this._parts.claims.all());
   }
 
   async kernels(): Promise<{ windowId: string; key: string }[]> {

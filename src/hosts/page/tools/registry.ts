@@ -8,6 +8,7 @@ import type { IWebMCPRegistry } from '../../../tokens';
 import { TOOLS } from '../../../engine/tools';
 import type { IToolListing } from '../../../engine/tools/listing';
 import { listingOf } from '../../../engine/tools/listing';
+import { firstOfEachName } from '../../../engine/tools/settingTools';
 import type { Fields } from '../../../engine/core/errors';
 import { ToolError } from '../../../engine/core/errors';
 import type { EngineEvent } from '../../../engine/ports/engine';
@@ -88,16 +89,12 @@ export class ToolRegistry implements IWebMCPRegistry, IWindowTools {
     return this._offered.find(tool => tool.name === name);
   }
 
-  /** Of two tools with one name, the first is kept. */
   private get _offered(): IPageTool[] {
-    const all = [
+    return firstOfEachName<IPageTool>([
       ...TOOLS.filter(tool => !tool.optional),
       ...this._added,
       ...this._fromSettings
-    ];
-    return all.filter(
-      (tool, index) => all.findIndex(({ name }) => name === tool.name) === index
-    );
+    ]);
   }
 
   private _change(): void {

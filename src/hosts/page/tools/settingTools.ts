@@ -2,19 +2,15 @@ import type { CommandRegistry } from '@lumino/commands';
 
 import type { CommandBridge } from '../bridge/commandBridge';
 import { nameMatcher } from '../../../engine/core/globs';
-import { excerpt } from '../../../engine/core/text';
-import { commandOf, OWN_COMMANDS } from '../../../engine/guardrails/actions';
+import { OWN_COMMANDS } from '../../../engine/guardrails/actions';
 import type { IPolicy } from '../../../engine/guardrails/policy';
 import { assertCommandAllowed } from '../../../engine/guardrails/commands';
 import { passes } from '../../../engine/guardrails/policy';
-import type { ToolEntry } from '../../../engine/guardrails/settings';
-import { toolOfCommand, TOOLS } from '../../../engine/tools';
+import { TOOLS } from '../../../engine/tools';
+import { namedCommands, settingTool } from '../../../engine/tools/settingTools';
 import type { IPageTool } from './pageTool';
 import type { ToolRegistry } from './registry';
 import { schemaArguments } from './schemaArguments';
-
-const LONGEST_NAME = 64;
-const LONGEST_DESCRIPTION = 499;
 
 /**
  * Keeps the registry's tools in step with the settings, and with the commands
@@ -70,75 +66,15 @@ async function settingTools(
   bridge: CommandBridge
 ): Promise<IPageTool[]> {
   const setting = { policy, actions: TOOLS, restricted: false };
-  const allowed = commands
+  const others = commands
     .listCommands()
+    .filter(id => !id.startsWith(OWN_COMMANDS))
     .filter(id => passes(() => assertCommandAllowed(setting, id)));
-  const tools = policy.tools.flatMap(entry => {
-    if (commands.hasCommand(entry.command)) {
-      return [toolOf(entry.command, entry, bridge)];
-    }
-    const candidates = [
-      ...TOOLS.filter(tool => tool.optional).map(tool => commandOf(tool.name)),
-      ...allowed.filter(id => !id.startsWith(OWN_COMMANDS))
-    ];
-    const matches = nameMatcher([entry.command]);
-    // One name and one description cannot serve several commands.
-    const shared = { ...entry, name: undefined, description: undefined };
-    return candidates
-      .filter(id => matches(id))
-      .map(id => toolOf(id, shared, bridge));
-  });
-  return Promise.all(tools);
-}
-
-async function toolOf(
-  id: string,
-  entry: ToolEntry,
-  bridge: CommandBridge
-): Promise<IPageTool> {
-  const own = toolOfCommand(id);
-  if (
-    own &&
-    Object.entries(entry).every(([key, value]) => key === 'command' || !value)
-  ) {
-    return own;
-  }
-  const { label, caption } = bridge.describe(id);
-  const { args: fixed = {}, annotations = {} } = entry;
-  const schema = (await bridge.argumentsOf(id)) ?? {};
-  const isFree = (name: string): boolean => !(name in fixed);
-  const properties = Object.entries(schema.properties ?? {}).filter(([name]) =>
-    isFree(name)
-  );
-  const required = ((schema.required ?? []) as string[]).filter(isFree);
-  const free = schemaArguments({
-    ...schema,
-    properties: Object.fromEntries(properties),
-    required
-  });
-  const declared = annotations.readOnlyHint
-    ? 'read'
-    : annotations.consequentialHint === false
-      ? 'change'
-      : 'consequential';
-  return {
-    name:
-      entry.name ?? own?.name ?? id.replace(/\W+/g, '_').slice(-LONGEST_NAME),
-    title: label ?? id,
-    description:
-      entry.description ??
-      own?.description ??
-      excerpt(
-        caption ?? label ?? `Run the Jupyter command ${id}.`,
-        LONGEST_DESCRIPTION
-      ),
-    arguments: free,
-    effect: own?.effect ?? declared,
-    trusted: !own && annotations.untrustedContentHint === false,
-    prepare: input => ({
-      type: 'command',
-      id,
-      args: { ...free.parse(input), ...fixed }
+  const named = namedCommands(policy, id => commands.hasCommand(id), others);
+  return Promise.all(
+    named.map(async ([id, entry]) => {
+      const schema = (await bridge.argumentsOf(id)) ?? {};
+      return settingTool(bridge.describe(id), entry, schema, schemaArguments);
     })
-  };
+  );
 }

@@ -47,7 +47,7 @@ export class Contents extends ReactWidget {
             className="jp-switch"
             role="switch"
             aria-checked={state.paused}
-            title={trans.__('Refuse every call, in every tab')}
+            title={trans.__('Refuse every call, in every tab and browser')}
             onClick={() => void app.commands.execute(COMMANDS.pause)}
           >
             <span className="jp-switch-label">{trans.__('Pause')}</span>

@@ -1,6 +1,6 @@
 import type { IDisposable } from '@lumino/disposable';
 
-import type { WatchedKernel } from '../../../engine/kernels/watchedKernel';
+import type { WatchedKernel } from '../../engine/kernels/watchedKernel';
 
 const IDLE_MS = 60_000;
 

@@ -1,7 +1,7 @@
 import { PathExt } from '@jupyterlab/coreutils';
 import type { Session } from '@jupyterlab/services';
 
-import { isWithin, movedPath } from '../../../engine/core/paths';
+import { isWithin, movedPath } from '../../engine/core/paths';
 import type { OwnConnections } from './ownConnections';
 import { HEADLESS } from './ownConnections';
 import { refreshNow } from './refresh';
