@@ -1,7 +1,8 @@
+import { delay } from '../core/async';
 import { ToolError } from '../core/errors';
 import type { IDialog } from '../ports/window';
 import { refusal } from './support/refusal';
-import { World } from './support/world';
+import { idle, World } from './support/world';
 
 const BUTTONS = ['Cancel', 'Discard', 'Save'];
 
@@ -123,4 +124,18 @@ test("the owner's dialog is neither read nor dismissed", async () => {
     { dialogId: 'dialog0', title: expect.stringContaining('only the user') }
   ]);
   expect(await answer('Cancel')).toMatchObject(refusal('BLOCKED'));
+});
+
+test('an answer waits for its call, also if the dialog came between two waits', async () => {
+  const { world, agent, answer } = setUp();
+  world.page.commands.set('slow:close', async (_, callId) => {
+    await world.gate('ask');
+    const button = await ask(world, { callId });
+    await delay(100);
+    return button;
+  });
+  await agent.command('slow:close');
+  world.openGate('ask');
+  await idle();
+  expect(await answer('Save')).toEqual({ success: true, result: 'Save' });
 });

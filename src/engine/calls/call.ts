@@ -118,6 +118,12 @@ export class Call implements ICall {
     this.awaitUser();
   }
 
+  /** An agent answers its dialog, and so is to wait for what comes of that. */
+  resume(): void {
+    this.isCollectable = true;
+    this._unreported = false;
+  }
+
   report(message: string): void {
     this.progress = () => ({ message });
   }

@@ -72,7 +72,7 @@ export class Dialogs {
     );
     const owner = dialog.callId && this._pending.find(dialog.callId);
     if (owner) {
-      owner.isCollectable = true;
+      owner.resume();
     }
     if (!(await window.dialogs.answer(dialog.id, accepted?.index))) {
       gone();
