@@ -1,5 +1,4 @@
 import { expect, openNotebook, sourcesOf, test } from './support';
-import { during } from './support/faults';
 
 test('one call changes several cells of an open notebook, and runs them', async ({
   lab,
@@ -37,7 +36,7 @@ test('one call changes several cells of an open notebook, and runs them', async 
     skipped: ['c2'],
     cells: [first, added, third],
     writtenOnly: [notes],
-    saved: false
+    saved: true
   });
   expect(failed.cells[2]).toEqual(third);
 
@@ -53,39 +52,4 @@ test('one call changes several cells of an open notebook, and runs them', async 
     'n * 21'
   ]);
   expect(stored.cells[4].outputs).toHaveLength(1);
-});
-
-test('a run whose save meets a newer file gives its output, and overwrites nothing', async ({
-  lab,
-  files
-}) => {
-  const notebookPath = files.writeNotebook('a.ipynb', ['6 * 7']);
-  await openNotebook(lab, notebookPath, { kernel: true });
-  const unsaved = {
-    success: true,
-    saved: false,
-    note: expect.stringContaining('has changed in storage'),
-    cells: [{ output: '42' }]
-  };
-  // After this extension's own check, so that JupyterLab asks the user.
-  let checks = 0;
-  await during(
-    lab.page,
-    request => request.url().includes('hash=1') && ++checks === 2,
-    () => files.writeNotebook('a.ipynb', ['theirs'])
-  );
-  const args = { notebookPath, all: true, save: true };
-  const { pendingId } = await lab.call('run_cell', { ...args, timeout: 0 });
-  await expect
-    .poll(() => lab.call('wait_for_result', { pendingId, timeout: 0.1 }))
-    .toMatchObject({ dialog: { title: 'File Changed' } });
-  await lab.ok('answer_dialog', { button: 'Cancel' });
-  expect(await lab.call('wait_for_result', { pendingId })).toMatchObject({
-    ...unsaved,
-    // A pending result may have had the output.
-    cells: [{ id: 'c0' }]
-  });
-
-  expect(await lab.call('run_cell', args)).toMatchObject(unsaved);
-  expect(sourcesOf(files.readNotebook('a.ipynb'))).toEqual(['theirs']);
 });

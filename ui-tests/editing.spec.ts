@@ -37,7 +37,7 @@ for (const place of ['open', 'closed']) {
         ]
       });
       expect(added).toMatchObject({
-        saved: !isOpen,
+        saved: true,
         cells: [{ index: 0 }, { index: 1 }]
       });
       const { id: cellId, sourceHash } = added.cells[1];

@@ -29,9 +29,11 @@ test("an open file is read and changed in its editor, around the user's cursor",
     (await lab.call('write_file', { filePath, find: 'first', replace: 'x' }))
       .code
   ).toBe('CONFLICT');
-  expect((await lab.ok('read_file', { filePath })).content).toBe(
-    'first\nline\ntwo mine!'
-  );
+  await expect(lab.page.locator('.jp-FileEditor .cm-line')).toHaveText([
+    'first',
+    'line',
+    'two mine!'
+  ]);
   expect(files.read('a.txt')).toBe('from outside');
 });
 

@@ -344,12 +344,11 @@ test('opening a notebook during its run loses no output and no edit', async ({
   files.write('go', '');
   expect(await lab.settle(pending)).toMatchObject({
     success: true,
-    saved: false
+    saved: true
   });
   await expect(notebook.cell(0).locator('.jp-OutputArea')).toContainText(
     'done'
   );
-  await lab.ok('save_notebook', { notebookPath });
   expect(files.readNotebook('a.ipynb').cells).toMatchObject([
     { outputs: [{ text: 'slow\ndone\n' }] },
     { source: 'x = 1' }

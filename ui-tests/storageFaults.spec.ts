@@ -1,13 +1,11 @@
 import type { Request } from '@playwright/test';
-import { rmSync } from 'node:fs';
 import {
   expect,
   openNotebook,
   sourcesOf,
   startRun,
   test,
-  waitForFile,
-  type Files
+  waitForFile
 } from './support';
 import {
   during,
@@ -23,39 +21,6 @@ test.use({ keeper: false });
 
 const isLoad = (request: Request) =>
   /a\.ipynb\?.*content=1/.test(request.url());
-
-const FROM_OUTSIDE: Record<string, (files: Files) => unknown> = {
-  deleted: files => rmSync(files.hostPath('a.ipynb')),
-  rewritten: files => files.writeNotebook('a.ipynb', ['theirs'])
-};
-
-for (const [fate, fault] of Object.entries(FROM_OUTSIDE)) {
-  test(`a file ${fate} from outside during a save`, async ({ lab, files }) => {
-    const notebookPath = files.writeNotebook('a.ipynb', ['save']);
-    await openNotebook(lab, notebookPath);
-    await lab.ok('add_cell', { notebookPath, content: 'mine' });
-    await during(
-      lab.page,
-      request => request.url().includes('hash=1'),
-      () => fault(files)
-    );
-    const saved = await lab.call('save_notebook', { notebookPath });
-    if (fate === 'rewritten') {
-      const final = saved.dialog
-        ? await lab.call('answer_dialog', { button: 'Cancel' })
-        : saved;
-      expect(final.code).toBe('CONFLICT');
-      expect(sourcesOf(files.readNotebook('a.ipynb'))).toEqual(['theirs']);
-    } else {
-      expect(saved.saved).toBe(true);
-      expect(sourcesOf(files.readNotebook('a.ipynb'))).toEqual([
-        'save',
-        'mine'
-      ]);
-    }
-    expect(await lab.dialogs()).toEqual([]);
-  });
-}
 
 test.describe('a write that fails damages nothing, and works once it can', () => {
   const BIG = `# ${'x'.repeat(300_000)}`;
@@ -75,8 +40,12 @@ test.describe('a write that fails damages nothing, and works once it can', () =>
       ]);
       const open = files.writeNotebook('open.ipynb', ['x']);
       const filePath = files.write('a.txt', 'x');
-      await openNotebook(lab, open);
-      await lab.ok('add_cell', { notebookPath: open, content: BIG });
+      const notebook = await openNotebook(lab, open);
+      await notebook.evaluate(
+        ({ model }, source) =>
+          void model.sharedModel.addCell({ cell_type: 'code', source }),
+        BIG
+      );
       await lab.settle(lab.call('restart_kernel', { notebookPath: closed }));
       const running = await startRun(lab, 'run_cell', {
         notebookPath: closed,
@@ -176,9 +145,13 @@ test('closing the notebook during a load or a save reports what is stored', asyn
     (request: Request) => request.url().includes('hash=1'),
     isWrite
   ]) {
-    await openNotebook(lab, notebookPath);
+    const notebook = await openNotebook(lab, notebookPath);
     const content = `cell ${moment.name}`;
-    await lab.ok('add_cell', { notebookPath, content });
+    await notebook.evaluate(
+      ({ model }, source) =>
+        void model.sharedModel.addCell({ cell_type: 'code', source }),
+      content
+    );
     await during(lab.page, moment, closeAll);
     const result = await lab.call('save_notebook', { notebookPath });
     expect(sourcesOf(files.readNotebook('a.ipynb')).includes(content)).toBe(

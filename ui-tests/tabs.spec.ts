@@ -52,8 +52,7 @@ test("a call goes to the tab that holds the document, with the user's unsaved te
         replace: '2'
       })
     ).saved
-  ).toBe(false);
-  await notebook.save();
+  ).toBe(true);
   expect(sourcesOf(files.readNotebook('a.ipynb'))).toEqual([
     'mine = "unsaved"',
     'x = 2'
@@ -78,10 +77,13 @@ test("a call goes to the tab that holds the document, with the user's unsaved te
 
   await test.step('a dialog there is answered from here', async () => {
     // The file changes between the tool's check for a conflict and JupyterLab's.
-    let checks = 0;
-    await lab.page.route(/a\.ipynb\?.*hash=1/, route => {
-      if (++checks === 2) files.writeNotebook('a.ipynb', ['from outside']);
-      return route.continue();
+    await notebook.evaluate(({ context }) => {
+      const { save } = context;
+      const file = { type: 'file', format: 'text', content: 'from outside' };
+      context.save = () =>
+        window.jupyterapp.serviceManager.contents
+          .save(context.path, file)
+          .then(save);
     });
     expect(
       (await agent.call('save_notebook', { notebookPath })).dialog.title
@@ -95,7 +97,7 @@ test("a call goes to the tab that holds the document, with the user's unsaved te
     expect((await agent.call('answer_dialog', { button: 'Cancel' })).code).toBe(
       'CONFLICT'
     );
-    expect(sourcesOf(files.readNotebook('a.ipynb'))).toEqual(['from outside']);
+    expect(files.read('a.ipynb')).toBe('from outside');
   });
 
   await test.step('its settings hold here', async () => {

@@ -9,9 +9,12 @@ import { Opener } from './commands/opener';
 import { Restrictions } from './commands/restrictions';
 import { Creator } from './documents/creator';
 import { Documents } from './documents/document';
+import { Follower } from './documents/follower';
 import { Holders } from './documents/holders';
 import { TextFiles } from './documents/textFiles';
+import { Watcher } from './documents/watcher';
 import { OtherNames } from './guardrails/otherNames';
+import { passes } from './guardrails/policy';
 import type { IHost } from './host';
 import { KernelControl } from './kernels/kernelControl';
 import { KernelNews } from './kernels/kernelNews';
@@ -19,7 +22,9 @@ import { Kernels } from './kernels/kernels';
 import { NotebookEditor } from './notebooks/notebookEditor';
 import { Notebooks } from './notebooks/notebooks';
 import { Proposals } from './notebooks/proposals';
+import { Saves } from './notebooks/saves';
 import { Undo } from './notebooks/undo';
+import { UnsavedEdits } from './notebooks/unsavedEdits';
 import type { EngineEvent, IEngine } from './ports/engine';
 import { Context } from './results/context';
 import { Presenters } from './results/presenters';
@@ -29,7 +34,8 @@ import { CodeRunner } from './runs/codeRunner';
 import { Runs } from './runs/runs';
 import { Files } from './storage/files';
 import { Folders } from './storage/folders';
-import { TOOLS } from './tools';
+import { assertToolAllowed, TOOLS } from './tools';
+import { saveNotebook } from './tools/notebookFiles';
 import { ownCommands } from './tools/ownCommands';
 
 /** Builds the engine's parts and joins them. `history` is what an earlier engine did. */
@@ -53,9 +59,31 @@ export function createEngine(
     mayHaveJupytext: storage.mayHaveJupytext
   });
   const creator = new Creator(files, holders, otherNames);
-  const stores = { activity, creator, documents, files, holders, otherNames };
+  const proposals = new Proposals(activity);
+  const follower = new Follower({ activity, files, holders, proposals });
+  const unsavedEdits = new UnsavedEdits(state);
+  const stores = {
+    activity,
+    creator,
+    documents,
+    files,
+    follower,
+    holders,
+    otherNames,
+    unsavedEdits
+  };
   const notebooks = new Notebooks(stores);
   const textFiles = new TextFiles(stores);
+  const maySave = (): boolean =>
+    passes(() => assertToolAllowed(state.policy, saveNotebook, {}));
+  const saves = new Saves({ ...stores, maySave, notebooks });
+  const watcher = new Watcher(windows, follower, async ({ id, kind, path }) =>
+    ({ notebook: notebooks, text: textFiles })[kind]?.takeIn(
+      documents.at(path),
+      id,
+      { isPoll: true }
+    )
+  );
   const restrictions = new Restrictions({
     notebooks,
     otherNames,
@@ -65,11 +93,10 @@ export function createEngine(
   const kernels = new Kernels(host.kernels, windows, holders);
   const kernelNews = new KernelNews(state);
   const presenters = new Presenters(activity, kernels, holders, host);
-  const proposals = new Proposals(activity);
   const runs = new Runs();
   const pending = new PendingCalls();
   const dialogs = new Dialogs(pending, windows);
-  const undo = new Undo(notebooks, activity);
+  const undo = new Undo(notebooks, saves, activity);
   // Each part below declares which of these it takes.
   const parts = {
     ...stores,
@@ -81,6 +108,7 @@ export function createEngine(
     proposals,
     restrictions,
     runs,
+    saves,
     textFiles,
     windows,
     keepAlive: () => host.keepAlive()
@@ -107,6 +135,7 @@ export function createEngine(
     ownCommands,
     pending,
     reader: new Reader(parts),
+    saves,
     textFiles
   };
   const dispatcher = new Dispatcher({
@@ -124,15 +153,18 @@ export function createEngine(
         if (documents.has(event.path)) {
           await notebooks.follow(documents.at(event.path));
           await proposals.replan(event.path);
+          follower.keepOnly(await windows.documents());
         }
         return;
       case 'saved':
         return documents.at(event.path).ids.rememberUnstored(event.ids);
       case 'renamed':
-        for (const part of [documents, kernelNews, pending]) {
+        for (const part of [documents, kernelNews, pending, unsavedEdits]) {
           part.rename(event.oldPath, event.newPath);
         }
         return activity.apply({ ...event, type: 'rename' });
+      case 'agentsConnected':
+        return watcher.noteConnected(event.count);
       case 'dialogShown':
         return pending.find(event.callId)?.showsDialog(event.windowId);
       case 'progress':
@@ -145,11 +177,15 @@ export function createEngine(
   return {
     call: (name, input, caller) => {
       holders.latestWindowId = caller.windowId;
+      watcher.noteCall();
       return dispatcher.call(name, input, caller);
     },
     cancel: async requestId => dispatcher.cancel(requestId),
     notify,
-    activity: async () => activity.snapshot(),
+    activity: async () => {
+      watcher.noteWindow();
+      return activity.snapshot();
+    },
     owner: {
       answerProposal: async (id, answer) => proposals.answer(id, answer),
       undo: (path, callIds) => undo.undo(documents.at(path), callIds),

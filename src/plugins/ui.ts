@@ -10,6 +10,7 @@ import { ITranslator, nullTranslator } from '@jupyterlab/translation';
 import type { ISignal } from '@lumino/signaling';
 import { Signal } from '@lumino/signaling';
 
+import { tellOfOutsideText } from '../hosts/page/ui/changes/outsideText';
 import { addCommands } from '../hosts/page/ui/commands';
 import type { IUi } from '../hosts/page/ui/context';
 import { batched } from '../hosts/page/ui/redraw';
@@ -49,6 +50,7 @@ function activate(
   const ui: IUi = { ...page, activity, app, changed, redraw, tracker, trans };
 
   addCommands(ui, new Presence(ui), palette);
+  tellOfOutsideText(ui);
   const panel = new AgentPanel(ui);
   app.shell.add(panel, 'right', { rank: 1000, type: 'Agent' });
   restorer?.add(panel, panel.id);

@@ -116,7 +116,7 @@ test('creates, runs and fixes a notebook, and stores its outputs', async ({
   expect(await stored(app, notebookPath)).toMatchObject(FIXED_NOTEBOOK);
 });
 
-test('adds, runs, edits and deletes cells', async ({ app, frontend }) => {
+test('adds, runs, edits and deletes cells', async ({ app }) => {
   const { cells } = await app.ok('add_cell', {
     notebookPath,
     cells: [
@@ -144,17 +144,12 @@ test('adds, runs, edits and deletes cells', async ({ app, frontend }) => {
     sourceHash: spare.sourceHash
   });
 
-  // JupyterLab has opened the notebook, so there it waits for a save.
-  const isOpen = frontend.shows === 'many';
   expect(
     await done(app, 'run_cell', { notebookPath, cellId: sum.id })
   ).toMatchObject({
     cells: [{ output: '86' }],
-    saved: !isOpen
+    saved: true
   });
-  if (isOpen) {
-    await app.ok('save_notebook', { notebookPath });
-  }
   expect((await stored(app, notebookPath)).cells.slice(2)).toMatchObject([
     { source: 'total + 2', outputs: [{ data: { 'text/plain': '86' } }] }
   ]);

@@ -32,7 +32,7 @@ test.describe('a notebook in one tab, and an agent in another', () => {
 
   test.afterAll(() => Promise.all([user.page.close(), agent.page.close()]));
 
-  test("the agent reads unsaved text, and the user's save keeps both edits", async () => {
+  test('the agent reads unsaved text, and its save keeps both edits', async () => {
     const notebook = new NotebookPage(user, notebookPath);
     await user.page.bringToFront();
     await notebook.edit(2, '  # mine');
@@ -45,9 +45,8 @@ test.describe('a notebook in one tab, and an agent in another', () => {
         find: 'trip in trips:',
         replace: 'trip in [trip for trip in trips if trip["minutes"]]:'
       })
-    ).toMatchObject({ saved: false });
+    ).toMatchObject({ saved: true });
 
-    await notebook.save();
     const saved = sourcesOf(await stored(agent, notebookPath));
     expect(saved[2]).toMatch(/# mine$/);
     expect(saved[4]).toContain('if trip["minutes"]');

@@ -35,7 +35,7 @@ describe.each(PLACES)('in a notebook that is %s', place => {
       cells: [{ content: '# Title', cellType: 'markdown' }, { content: 'gone' }]
     });
     expect(added).toMatchObject({
-      saved: place === 'closed',
+      saved: true,
       cells: [{ index: 0 }, { index: 1 }]
     });
     const { id: cellId, sourceHash } = added.cells[1];
@@ -206,7 +206,7 @@ describe.each(PLACES)('in a notebook that is %s', place => {
       skipped: ['c2'],
       cells: [first, added, third],
       writtenOnly: [notes],
-      saved: place === 'closed'
+      saved: true
     });
     expect(failed.cells[2]).toEqual(third);
 
@@ -276,12 +276,7 @@ test.each(PLACES.slice(1))(
     );
     expect(
       await agent.call('run_cell', { notebookPath, all: true, save: true })
-    ).toMatchObject({
-      success: true,
-      saved: false,
-      note: expect.stringContaining('has changed in storage'),
-      cells: [{ output: '42' }]
-    });
+    ).toMatchObject(refusal('CONFLICT'));
     expect(sourcesOf(world.readNotebook(notebookPath))).toEqual(['theirs']);
     expect(sources()).toEqual(['6 * 7']);
   }

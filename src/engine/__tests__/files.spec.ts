@@ -128,7 +128,7 @@ test.each(PLACES.slice(1))(
     expect(
       await call('write_file', { find: 'one', replace: 'x' })
     ).toMatchObject(refusal('CONFLICT'));
-    expect((await call('read_file')).content).toBe('one mine');
+    expect(document!.text).toBe('one mine');
     expect(stored()).toBe('from outside');
   }
 );

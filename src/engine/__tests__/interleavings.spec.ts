@@ -41,7 +41,7 @@ test('a run of no code says that nothing ran, also when its save fails', async (
   const { world, agent, notebookPath } = worldWith('open', [
     { cell_type: 'markdown' }
   ]);
-  world.writeNotebook(notebookPath, []);
+  world.storage.setReadOnly(notebookPath, true);
   const { note } = await agent.ok('run_cell', {
     notebookPath,
     all: true,

@@ -143,7 +143,7 @@ describe.each(HOLDERS)('in a notebook that is %s', place => {
       await agent.ok('restart_kernel', { ...NOTEBOOK, kernel: 'bash' })
     ).toMatchObject({
       kernel: 'bash',
-      saved: place === 'closed'
+      saved: true
     });
     expect(live().metadata.kernelspec.name).toBe('bash');
     expect(world.server.running).toMatchObject([{ name: 'bash' }]);

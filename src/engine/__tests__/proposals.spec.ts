@@ -63,7 +63,7 @@ describe.each(HOLDERS)('under review, in a notebook that is %s', place => {
     expect([sources().length, world.executed]).toEqual([2, []]);
     await answer(world, ACCEPT);
     expect(await agent.settle(pending)).toMatchObject({
-      saved: place === 'closed',
+      saved: true,
       cells: [{ output: '42' }]
     });
     expect(world.activity.proposals).toEqual([]);

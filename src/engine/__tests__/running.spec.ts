@@ -33,7 +33,7 @@ describe.each(PLACES)('in a notebook that is %s', place => {
       ran: 3,
       failedCellId: 'c2',
       skipped: ['c3', 'c4', 'c5'],
-      saved: place === 'closed',
+      saved: true,
       cells: [
         { id: 'c0', output: '1' },
         { id: 'c1', output: '2' },
@@ -153,13 +153,13 @@ describe.each(PLACES)('in a notebook that is %s', place => {
     });
   });
 
-  test('save stores a run that succeeds, and no other', async () => {
+  test('a run is stored whether it succeeds or not', async () => {
     const { world, agent, notebookPath } = sceneWith(place, [
       'print(1)',
       '1 // 0'
     ]);
     expect(await agent.call('run_cell', { ...ALL, save: true })).toMatchObject({
-      saved: place === 'closed'
+      saved: true
     });
     expect(
       await agent.ok('run_cell', { ...cell('c0'), save: true })
@@ -275,9 +275,8 @@ describe('the run of a closed notebook', () => {
       world.openWindow().openNotebook(notebookPath).edit(2, 'mine');
       expect(await release(pending)).toMatchObject({
         success: true,
-        saved: false
+        saved: true
       });
-      await agent.ok('save_notebook', { notebookPath });
       expect(world.readNotebook(notebookPath).cells).toMatchObject([
         { outputs: [{ text: 'slow\ndone\n' }] },
         { outputs: [{ text: '2\n' }] },

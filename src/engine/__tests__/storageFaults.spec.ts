@@ -173,11 +173,11 @@ test('outputs that could not be stored at first go with the next save', async ()
 test('a run whose save fails still gives its outputs', async () => {
   const { world, agent, release } = sceneWith('open', [`${WAIT}\n6 * 7`]);
   const pending = await agent.start('run_cell', { ...ALL, save: true });
-  world.writeNotebook('a.ipynb', ['theirs']);
+  world.storage.setReadOnly('a.ipynb', true);
   expect(await release(pending)).toMatchObject({
     success: true,
     saved: false,
-    note: expect.stringContaining('changed in storage'),
+    note: expect.stringContaining('read-only'),
     cells: [{ output: '42' }]
   });
 });

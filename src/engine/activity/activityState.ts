@@ -51,8 +51,11 @@ export interface INotebookActivity {
 export interface IProposal {
   /** Later ones have higher ids. */
   id: number;
-  /** `typing`: the user is in one of the cells. `review`: reviewEdits is on. */
-  kind: 'typing' | 'review';
+  /**
+   * `typing`: the user is in one of the cells. `review`: reviewEdits is on.
+   * `conflict`: the file has changed in lines with unsaved edits.
+   */
+  kind: 'typing' | 'review' | 'conflict';
   agent: string;
   path: string;
   changes: readonly IChange[];

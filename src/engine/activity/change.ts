@@ -12,6 +12,7 @@ export interface IPlacedCell {
  * no `after`. In a list, each index counts on the changes before it.
  */
 export interface IChange {
+  /** Empty where the cell stands for a text file. */
   id: string;
   before?: IPlacedCell;
   after?: IPlacedCell;

@@ -52,6 +52,10 @@ export class Call implements ICall {
     return this._caller.agentId ?? this.id;
   }
 
+  get isAnonymous(): boolean {
+    return this._caller.anonymous ?? !this._caller.agentId;
+  }
+
   get policy(): IPolicy {
     return this._parts.state.policy;
   }

@@ -130,7 +130,7 @@ export class Dispatcher {
     void work()
       .catch(failedResult)
       .then(result => {
-        call.settle(result);
+        call.settle(services.saves.withNotes(result, call, call.path));
         pending.retire(call);
         if (call.isCollectable) {
           this._logOutcome(call.id, result);

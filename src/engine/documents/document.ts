@@ -29,7 +29,11 @@ export class Document {
   /** How many times the engine has set out to change it. */
   changeCount = 0;
   /** Of the file, as last read while a window had an older copy. */
-  storedLevels?: { version: string; levels: ILevels };
+  storedLevels?: ILevels;
+  /** When the engine last wrote its file. */
+  writtenAt?: string;
+  /** Why the copy that holds it does not follow its file. */
+  trouble?: string;
   /** The kernels that its cells or loose code have run in, the latest last. */
   readonly kernelIds = new Set<string>();
 

@@ -91,6 +91,13 @@ export class Holders {
       .map(open => this._held(open, copies));
   }
 
+  /** One window's copy of a document, if it is still open. */
+  async heldAs(path: string, copyId: string): Promise<IHeld | undefined> {
+    const copies = await this.copiesOf(path);
+    const open = copies.find(({ id }) => id === copyId);
+    return open && this._held(open, copies);
+  }
+
   async windowOf(path: string, kind?: Kind): Promise<IWindow | undefined> {
     const copies = await this.copiesOf(path);
     const open = copies.find(each => each.kind === (kind ?? each.kind));
@@ -126,7 +133,8 @@ export class Holders {
         return { held: this._held(open, copies) };
       }
       assertNoOtherEditor(copies, writes);
-      return { value: await this._inStorage(document.path, job, writes) };
+      document.trouble = undefined;
+      return { value: await this._inStorage(document.path, job) };
     });
     const { held } = found;
     try {
@@ -152,8 +160,7 @@ export class Holders {
 
   private async _inStorage<T>(
     path: string,
-    job: IDocumentJob<T>,
-    writes: boolean
+    job: IDocumentJob<T>
   ): Promise<T | undefined> {
     if (!job.skipsRoom && this._windows.hasRoom(path, job.kind)) {
       await job.check();
@@ -163,17 +170,10 @@ export class Holders {
         .open({ open, documents, copies: [], inRoom: true })
         .finally(() => room.leave());
     }
-    const value = await job.stored();
-    // A window that opened it meanwhile may have loaded the file as it was before.
-    for (const { id, windowId } of writes ? await this.copiesOf(path) : []) {
-      const { documents } = this._windows.get(windowId);
-      // The check before each save still protects the file.
-      documents.catchUp(id).catch(() => undefined);
-    }
-    return value;
+    return job.stored();
   }
 
-  /** Unsaved work first, then the newer file. Shared copies are all alike. */
+  /** Unsaved work first, then the newer file and the copy that saved it. Shared copies are all alike. */
   private _byRightToHold(a: IOpenDocument, b: IOpenDocument): number {
     const prefer = (test: (copy: IOpenDocument) => unknown): number =>
       Number(!!test(b)) - Number(!!test(a));
@@ -183,6 +183,7 @@ export class Holders {
       prefer(copy => copy.shared && isLatest(copy)) ||
       prefer(copy => copy.edited) ||
       (b.modified ?? '').localeCompare(a.modified ?? '') ||
+      prefer(copy => copy.savedBy) ||
       prefer(isLatest) ||
       a.id.localeCompare(b.id)
     );

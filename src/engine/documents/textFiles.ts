@@ -10,34 +10,52 @@ import type { Files } from '../storage/files';
 import type { IStored } from '../storage/storedCache';
 import { StoredCache } from '../storage/storedCache';
 import type { Creator } from './creator';
-import type { Documents } from './document';
-import type { Holders } from './holders';
+import type { Document, Documents } from './document';
+import type { Follower, IFileState, ITakeInOptions } from './follower';
+import { conflictError } from './follower';
+import type { Holders, IHeld } from './holders';
 import type { SeenTexts } from './seenTexts';
 import { WHOLE_FILE } from './seenTexts';
 import type { ITextForm } from './textForm';
 import { textForm } from './textForm';
+import { TextMerger } from './textMerger';
 
 export interface ITextFileParts {
   creator: Creator;
   documents: Documents;
   files: Files;
+  follower: Follower;
   holders: Holders;
   otherNames: OtherNames;
 }
 
 /** Reads, changes and creates text files, whoever holds them. */
 export class TextFiles {
-  constructor(private _parts: ITextFileParts) {}
+  constructor(private _parts: ITextFileParts) {
+    this._merger = new TextMerger(_parts.files.storage);
+  }
 
-  async read(path: string, skipsRoom = false): Promise<string> {
+  async read(
+    path: string,
+    options: { skipsRoom?: boolean; refusesConflict?: boolean } = {}
+  ): Promise<string> {
     const { documents, holders } = this._parts;
-    const form = await holders.read<ITextForm>(documents.at(path), {
+    const document = documents.at(path);
+    const form = await holders.read<ITextForm>(document, {
       kind: 'text',
       check: () => this._load(path),
-      skipsRoom,
-      open: async ({ open, documents }) => {
-        const content = await documents.readText(open.id);
-        return content === undefined ? undefined : this._allowed(path, content);
+      skipsRoom: options.skipsRoom,
+      open: async held => {
+        const { conflicts } = await this._takeIn(held, document);
+        const content = await held.documents.readText(held.open.id);
+        if (content === undefined) {
+          return undefined;
+        }
+        const form = await this._allowed(path, content);
+        if (conflicts.length && options.refusesConflict) {
+          throw conflictError(path);
+        }
+        return form;
       },
       stored: async () => (await this._load(path)).value
     });
@@ -62,7 +80,17 @@ export class TextFiles {
     const [before, after] = await holders.change<string[]>(document, {
       kind: 'text',
       check: () => this._load(path),
-      open: async ({ open: { id }, documents }) => {
+      open: async held => {
+        const { documents } = held;
+        const { id } = held.open;
+        const { conflicts, trouble } = await this._takeIn(held, document, {
+          checksHash: true
+        });
+        if (conflicts.length || trouble) {
+          throw trouble
+            ? new ToolError('CONFLICT', trouble)
+            : conflictError(path);
+        }
         await documents.assertSavable(id);
         const content = await documents.readText(id);
         if (content === undefined) {
@@ -82,6 +110,7 @@ export class TextFiles {
         const payload = textPayload(content);
         const isFresh = cached && otherNames.isPlain(path, content, stat);
         const written = await files.replace(path, stat, payload, isFresh);
+        document.writtenAt = written.last_modified;
         const stored = this._cache.set(path, written, textForm(content));
         return [value.text, stored.value.text];
       }
@@ -96,6 +125,24 @@ export class TextFiles {
     const document = this._parts.documents.at(path);
     await this._parts.creator.create(document, textPayload(content), call);
     return document.seenBy(call).knows(WHOLE_FILE, textForm(content).text);
+  }
+
+  /** Has one open copy take in its file. */
+  async takeIn(
+    document: Document,
+    copyId: string,
+    options?: ITakeInOptions
+  ): Promise<IFileState | undefined> {
+    const held = await this._parts.holders.heldAs(document.path, copyId);
+    return held && this._takeIn(held, document, options);
+  }
+
+  private _takeIn(
+    held: IHeld,
+    document: Document,
+    options?: ITakeInOptions
+  ): Promise<IFileState> {
+    return this._parts.follower.takeIn(held, document, this._merger, options);
   }
 
   private async _load(path: string): Promise<IStored<ITextForm>> {
@@ -116,6 +163,7 @@ export class TextFiles {
   }
 
   private _cache = new StoredCache<ITextForm>();
+  private _merger: TextMerger;
 }
 
 /** The agent must not take the failure to mean that nothing has changed. */

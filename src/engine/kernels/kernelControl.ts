@@ -2,6 +2,7 @@ import type { Fields } from '../core/errors';
 import { invalid } from '../core/errors';
 import { blocked } from '../guardrails/policy';
 import type { Notebooks } from '../notebooks/notebooks';
+import type { Saves } from '../notebooks/saves';
 import type { ICall } from '../ports/call';
 import type { KernelNews } from './kernelNews';
 import { swapNote } from './kernelNews';
@@ -14,6 +15,7 @@ export interface IKernelControlParts {
   kernelNews: KernelNews;
   kernels: Kernels;
   notebooks: Notebooks;
+  saves: Saves;
 }
 
 /** Interrupts, restarts and switches the kernel that a call names. */
@@ -65,9 +67,12 @@ export class KernelControl {
     if (!spec) {
       return { ...result, note: swapNote(notebook, kernel) };
     }
-    const { saved } = await notebooks.change(document, () => ({
+    const made = await notebooks.change(document, () => ({
       metadata: { ...kernelMetadata(spec), language_info: info.languageInfo }
     }));
-    return { ...result, saved };
+    return {
+      ...result,
+      ...(await this._parts.saves.afterChange(document, made))
+    };
   }
 }

@@ -5,6 +5,7 @@ import { didYouMean, nearest } from '../core/suggest';
 import { excerpt, hashText } from '../core/text';
 import type { CellIds } from '../documents/cellIds';
 import type { Document } from '../documents/document';
+import { conflictError } from '../documents/follower';
 import type { Access } from '../guardrails/access';
 import { ACCESS_KEY, accessIn, stricter } from '../guardrails/access';
 import type { IExecution, RunState } from '../ports/documents';
@@ -29,6 +30,8 @@ export interface INotebook extends INotebookView {
   /** The cell that the user is typing in. */
   readonly typingIn?: string;
   readonly userRuns?: Record<string, RunState>;
+  /** Cells that the file has changed too, about which the user is being asked. */
+  readonly conflictIds?: readonly string[];
 }
 
 /** Picks the cells whose outputs are wanted, by their ids, sources and metadata. */
@@ -79,6 +82,20 @@ export function assertVisible<T extends INotebookView>(notebook: T): T {
       'NOT_FOUND',
       `No notebook "${notebook.path}" is available. list_directory shows others.`
     );
+  }
+  return notebook;
+}
+
+/** Until the user has chosen, neither version is the notebook. */
+export function assertNoConflict<T extends INotebook>(notebook: T): T {
+  const { conflictIds = [] } = notebook;
+  if (conflictIds.length) {
+    const named = visibleCells(notebook)
+      .filter(({ cell }) => conflictIds.includes(cell.id))
+      .slice(0, 5)
+      .map(({ cell }) => nameOf(notebook, cell));
+    const where = named.length ? ` of ${named.join(', ')}` : '';
+    throw conflictError(notebook.path, where);
   }
   return notebook;
 }

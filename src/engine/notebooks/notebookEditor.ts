@@ -13,10 +13,11 @@ import { Draft } from './draft';
 import type { Edit, INewCell } from './edits';
 import { assertWellFormed } from './edits';
 import type { INotebook, INotebookView } from './notebook';
-import { assertVisible, runStateOf } from './notebook';
+import { assertNoConflict, assertVisible, runStateOf } from './notebook';
 import type { Notebooks } from './notebooks';
 import { planEdits } from './planEdits';
 import type { ProposalRequest, Proposals } from './proposals';
+import type { Saves } from './saves';
 
 export interface IEdited {
   notebook: Pick<INotebookView, 'cells' | 'ids'>;
@@ -39,6 +40,7 @@ export interface IEditorParts {
   documents: Documents;
   notebooks: Notebooks;
   proposals: Proposals;
+  saves: Saves;
 }
 
 /** Carries out agents' edits, asking the user where they must be asked. */
@@ -52,7 +54,7 @@ export class NotebookEditor {
     call: ICall,
     options: IEditOptions = {}
   ): Promise<IEdited & { notebook: INotebook }> {
-    const { activity, documents, notebooks, proposals } = this._parts;
+    const { activity, documents, notebooks, proposals, saves } = this._parts;
     edits.forEach(assertWellFormed);
     assertFewCells(
       edits.flatMap(edit => (edit.action === 'add' && edit.cells) || []).length
@@ -62,7 +64,7 @@ export class NotebookEditor {
     const outputsOf = (notebook: INotebook): readonly ICell[] =>
       cellsTouchedBy(edits, notebook);
     const plan = (notebook: INotebook): IChange[] => {
-      assertVisible(notebook);
+      assertNoConflict(assertVisible(notebook));
       options.check?.(notebook);
       return planEdits(notebook, edits, {
         notebookHash: options.notebookHash,
@@ -89,7 +91,13 @@ export class NotebookEditor {
         activity.recordEdit(document.path, call, changes);
         noteWritten(seen, changes);
         void proposals.replan(document.path);
-        return { notebook: done.notebook, changes, saved: done.saved, seen };
+        if (options.runs) {
+          saves.beforeRun(document, done, call, changes);
+        }
+        const saved = options.runs
+          ? done.saved
+          : await saves.afterEdit(document, done, call, changes);
+        return { notebook: done.notebook, changes, saved, seen };
       }
       await proposals.ask({ ...question, runs: options.runs }, call, async () =>
         plan(await notebooks.readAsOwner(document.path, { outputsOf }))

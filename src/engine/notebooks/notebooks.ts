@@ -1,30 +1,32 @@
 import type { Activity } from '../activity/activity';
-import { within } from '../core/async';
 import { invalid, ToolError } from '../core/errors';
 import { isNotebookPath } from '../core/paths';
 import type { Document, Documents } from '../documents/document';
+import type {
+  Follower,
+  IFileState,
+  ITakeInOptions
+} from '../documents/follower';
 import type { Holders, IDocumentJob, IHeld } from '../documents/holders';
-import { ACCESS_KEY } from '../guardrails/access';
 import type { OtherNames } from '../guardrails/otherNames';
 import type { ICall } from '../ports/call';
-import type { ILevels, IOpenDocument, IUserRun } from '../ports/documents';
+import type { IUserRun } from '../ports/documents';
 import type { Files } from '../storage/files';
-import { versionOf } from '../storage/files';
+import { isSameFile } from '../storage/files';
 import type { IStored } from '../storage/storedCache';
 import { StoredCache } from '../storage/storedCache';
-import { JsonCell } from './cell';
 import { operationsOf } from './cellOperations';
 import { withChanges } from './draft';
-import { levelsIn, strictestLevels } from './levels';
+import { strictestLevels } from './levels';
+import { NotebookMerger } from './merge/notebookMerger';
 import type { INotebook, INotebookPlan, OutputsOf } from './notebook';
-import { accessOf, assertVisible } from './notebook';
+import { accessOf, assertNoConflict, assertVisible } from './notebook';
 import { fetchNotebook } from './notebookFile';
 import { StoredNotebook } from './storedNotebook';
+import type { UnsavedEdits } from './unsavedEdits';
 import type { IWindowCopy } from './windowNotebook';
 import { WindowNotebook } from './windowNotebook';
 
-/** An open notebook can still be read while the server does not answer. */
-const STAT_MS = 2000;
 /** More notebooks than this are seldom open. One that is dropped is fetched anew. */
 const MOST_WINDOW_NOTEBOOKS = 30;
 
@@ -41,19 +43,33 @@ export interface IChanged<Plan> {
   /** With the plan's changes to its cells. */
   notebook: INotebook;
   saved: boolean;
+  /** The window's copy that was changed. `Saves` stores that. */
+  held?: IHeld;
+}
+
+interface IHeldCopy extends IWindowCopy {
+  held: IHeld;
 }
 
 export interface INotebookParts {
   activity: Activity;
   documents: Documents;
   files: Files;
+  follower: Follower;
   holders: Holders;
   otherNames: OtherNames;
+  unsavedEdits: UnsavedEdits;
 }
 
 /** Reads, changes and saves notebooks, whoever holds them. */
 export class Notebooks {
-  constructor(private _parts: INotebookParts) {}
+  constructor(private _parts: INotebookParts) {
+    this._merger = new NotebookMerger(
+      _parts.files.storage,
+      (held, document, outputsOf) =>
+        this._inWindow(held, document).read(held.open, document, outputsOf)
+    );
+  }
 
   /** The notebook as an agent may have it: a hidden one is not found. */
   async read(path: string, options?: IReadOptions): Promise<INotebook> {
@@ -111,7 +127,7 @@ export class Notebooks {
       ...this._job(document),
       open: async held => {
         const base = await this._readHeld(held, document, { outputsOf });
-        return base && this._changeHeld(held, base, makePlan(base));
+        return base && this._changeHeld(base, makePlan(base));
       },
       stored: async () => {
         const loaded = await this._load(document);
@@ -141,17 +157,18 @@ export class Notebooks {
       open: async held => {
         const { documents, open } = held;
         assertFirst(open.id);
-        const [notebook, savable] = await Promise.allSettled([
-          this._readHeld(held, document, {}),
-          documents.assertSavable(open.id)
-        ]);
-        if (!valueOf(notebook)) {
+        const notebook = await this._readHeld(held, document, {});
+        if (!notebook) {
           return undefined;
         }
-        assertVisible(valueOf(notebook)!);
-        valueOf(savable);
+        assertNoConflict(assertVisible(notebook));
+        if (document.trouble) {
+          throw new ToolError('CONFLICT', document.trouble);
+        }
+        await documents.assertSavable(open.id);
         call.assertStillAllowed();
         await documents.save(open.id, call.id);
+        this._parts.unsavedEdits.noteSaved(document.path, open.id);
         return true;
       },
       stored: async () => {
@@ -160,6 +177,19 @@ export class Notebooks {
         return false;
       }
     });
+  }
+
+  /** Has one open copy take in its file. */
+  async takeIn(
+    document: Document,
+    copyId: string,
+    options?: ITakeInOptions
+  ): Promise<IFileState> {
+    const { follower, holders } = this._parts;
+    const held = await holders.heldAs(document.path, copyId);
+    return held?.open.kind === 'notebook'
+      ? follower.takeIn(held, document, this._merger, options)
+      : { conflicts: [] };
   }
 
   /** Takes in the ids and the user's runs of a notebook's copies, and lets go of closed ones. */
@@ -199,11 +229,21 @@ export class Notebooks {
     held: IHeld,
     document: Document,
     { outputsOf, recent }: IReadOptions
-  ): Promise<IWindowCopy | undefined> {
-    const { open, copies, inRoom } = held;
-    // Every copy of a shared document is the same one, and the file follows it.
-    if (!open.shared && !recent) {
-      await this._noteStoredLevels(document, open);
+  ): Promise<IHeldCopy | undefined> {
+    const { follower, holders, unsavedEdits } = this._parts;
+    const checkEdits = unsavedEdits.checker(document.path);
+    const file = recent
+      ? undefined
+      : await follower.takeIn(held, document, this._merger);
+    // Taking in a file changes what a copy says of itself.
+    const now =
+      file?.stat && !isSameFile(file.stat, held.open)
+        ? await holders.heldAs(document.path, held.open.id)
+        : undefined;
+    const { open, copies, inRoom } = now ?? held;
+    if (file?.stat && isSameFile(file.stat, open)) {
+      // The window knows the levels of the file that it has in it.
+      document.storedLevels = undefined;
     }
     const copy = await this._inWindow(held, document).read(
       open,
@@ -211,20 +251,22 @@ export class Notebooks {
       outputsOf
     );
     if (!copy || open.shared) {
-      return copy && { ...copy, isSaved: inRoom };
+      return copy && { ...copy, isSaved: inRoom, held };
     }
     const others = copies
       .flatMap(each => (each === open ? [] : (each.levels ?? [])))
-      .concat(document.storedLevels?.levels ?? []);
+      .concat(document.storedLevels ?? []);
     const otherLevels = strictestLevels(copy, open.levels ?? [], others);
-    return { ...copy, otherLevels };
+    const conflictIds = file?.conflicts.map(({ cellId }) => cellId!);
+    checkEdits(copy, open.edited ? undefined : open.modified);
+    return { ...copy, otherLevels, conflictIds, held: now ?? held };
   }
 
   private async _changeHeld<Plan extends INotebookPlan>(
-    { open, documents, inRoom }: IHeld,
-    base: IWindowCopy,
+    base: IHeldCopy,
     plan: Plan
   ): Promise<IChanged<Plan> | undefined> {
+    const { open, documents, inRoom } = base.held;
     const cells = withChanges(base.cells, plan.changes ?? []);
     if (changesAnything(plan)) {
       const operations = operationsOf(plan);
@@ -241,7 +283,12 @@ export class Notebooks {
         base.ids.remember(cells, open.modified ?? '');
       }
     }
-    return { plan, notebook: { ...base, cells }, saved: inRoom };
+    return {
+      plan,
+      notebook: { ...base, cells },
+      saved: inRoom,
+      held: base.held
+    };
   }
 
   private async _changeStored<Plan extends INotebookPlan>(
@@ -259,10 +306,19 @@ export class Notebooks {
       { type: 'notebook', format: 'json', content: notebook.toJSON() },
       cached
     );
+    notebook.document.writtenAt = written.last_modified;
     notebook.ids.remember(notebook.cells, written.last_modified);
     this._cache.set(path, written, notebook);
     this._changeCounts.set(notebook, notebook.document.changeCount);
+    this._catchUp(notebook.document).catch(() => undefined);
     return { plan, notebook, saved: true };
+  }
+
+  /** A window that opened it during a write may have loaded the file as it was before. */
+  private async _catchUp(document: Document): Promise<void> {
+    for (const { id } of await this._parts.holders.copiesOf(document.path)) {
+      await this.takeIn(document, id);
+    }
   }
 
   private _inWindow(held: IHeld, document: Document): WindowNotebook {
@@ -293,33 +349,10 @@ export class Notebooks {
     }
   }
 
-  /** If the file cannot be read just now, the levels that it last had still hold. */
-  private async _noteStoredLevels(
-    document: Document,
-    { modified }: IOpenDocument
-  ): Promise<void> {
-    const finding = this._parts.files.find(document.path);
-    const stat = await within(finding, STAT_MS).catch(() => undefined);
-    if (stat && stat.last_modified === modified) {
-      // The window knows the levels of the file that it loaded or saved.
-      document.storedLevels = undefined;
-    } else if (stat && versionOf(stat) !== document.storedLevels?.version) {
-      const levels = await this._fetchLevels(document).catch(() => undefined);
-      if (levels) {
-        document.storedLevels = { version: versionOf(stat), levels };
-      }
-    }
-  }
-
-  private async _fetchLevels({ path }: Document): Promise<ILevels> {
-    const json = await fetchNotebook(this._parts.files.storage, path);
-    const cells = json.cells.map(cell => new JsonCell(cell.id as string, cell));
-    return levelsIn(json.metadata?.[ACCESS_KEY], cells);
-  }
-
   private async _load(document: Document): Promise<IStored<StoredNotebook>> {
     const { path } = document;
     const { files } = this._parts;
+    const checkEdits = this._parts.unsavedEdits.checker(path);
     const stat = await files.statDocument(path);
     if (stat.type !== 'notebook' && !isNotebookPath(path)) {
       throw invalid(
@@ -329,10 +362,12 @@ export class Notebooks {
     if (this._cache.last(path)?.value.document !== document) {
       this._cache.delete(path);
     }
-    return this._cache.get(path, stat, async () => {
+    const stored = await this._cache.get(path, stat, async () => {
       const json = await fetchNotebook(files.storage, path);
       return StoredNotebook.load(document, json, stat.last_modified);
     });
+    checkEdits(stored.value, stat.last_modified);
+    return stored;
   }
 
   private _cache = new StoredCache<StoredNotebook>();
@@ -342,15 +377,9 @@ export class Notebooks {
     string,
     { document: Document; notebook: WindowNotebook }
   >();
+  private _merger: NotebookMerger;
 }
 
 function changesAnything(plan: INotebookPlan): boolean {
   return !!(plan.changes?.length || plan.executions?.length || plan.metadata);
-}
-
-function valueOf<T>(settled: PromiseSettledResult<T>): T {
-  if (settled.status === 'rejected') {
-    throw settled.reason;
-  }
-  return settled.value;
 }

@@ -9,7 +9,9 @@ import type { ICall } from '../ports/call';
 import { askForPage } from '../ports/call';
 import type { ProposalAnswer } from '../ports/engine';
 
-export type ProposalRequest = Omit<IProposal, 'id' | 'agent' | 'stale'>;
+export type ProposalRequest = Omit<IProposal, 'id' | 'agent' | 'stale'> & {
+  kind: keyof typeof WAITS;
+};
 
 /** Gives the changes that accepting would make now. Rejects if the edit no longer fits. */
 type Replan = () => Promise<readonly IChange[]>;
@@ -35,8 +37,7 @@ export class Proposals {
     call: ICall,
     replan?: Replan
   ): Promise<void> {
-    // An earlier engine's proposal, still on some screen, must not share an id.
-    const id = (this._lastId = Math.max(this._lastId + 1, Date.now()));
+    const id = this._nextId();
     const answered = new Promise<ProposalAnswer>(answer =>
       this._waiting.set(id, { answer, replan })
     );
@@ -75,6 +76,22 @@ export class Proposals {
     call.assertStillAllowed();
   }
 
+  /** Asks a question for which no call waits. It stays until the returned function is called. */
+  offer(
+    request: Omit<IProposal, 'id'>,
+    onAnswer: (accepted: boolean) => void
+  ): () => void {
+    const id = this._nextId();
+    this._waiting.set(id, {
+      answer: ({ type }) => onAnswer(type === 'accept')
+    });
+    this._show(id, { ...request, id });
+    return () => {
+      this._waiting.delete(id);
+      this._show(id, undefined);
+    };
+  }
+
   answer(id: number, answer: ProposalAnswer): void {
     this._waiting.get(id)?.answer(answer);
   }
@@ -94,6 +111,11 @@ export class Proposals {
         this._show(id, { ...proposal, changes: shown, stale: !changes });
       }
     }
+  }
+
+  /** An earlier engine's proposal, still on some screen, must not share an id. */
+  private _nextId(): number {
+    return (this._lastId = Math.max(this._lastId + 1, Date.now()));
   }
 
   private _show(id: number, proposal?: IProposal): void {

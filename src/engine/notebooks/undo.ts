@@ -7,11 +7,13 @@ import type { INotebook } from './notebook';
 import { runStateOf } from './notebook';
 import type { Notebooks } from './notebooks';
 import { planUndo } from './planUndo';
+import type { Saves } from './saves';
 
 /** Takes back agents' changes, for the owner. */
 export class Undo {
   constructor(
     private _notebooks: Notebooks,
+    private _saves: Saves,
     private _activity: Activity
   ) {}
 
@@ -31,7 +33,7 @@ export class Undo {
       .filter(({ id }) => callIds.includes(id));
     const done = entries.flatMap(entry => entry.changes ?? []);
     const touched = new Set(done.map(({ id }) => id));
-    const { plan, notebook } = await this._notebooks.change(
+    const made = await this._notebooks.change(
       document,
       live =>
         planUndo(
@@ -42,6 +44,7 @@ export class Undo {
         ),
       live => live.cells.filter(cell => touched.has(cell.id))
     );
+    const { plan, notebook } = made;
     const { path } = document;
     const kept = new Set(plan.keptCellIds);
     for (const { id, changes = [] } of entries) {
@@ -56,6 +59,9 @@ export class Undo {
       !activity.notebook(path).outlivedLog
     ) {
       activity.updateNotebook(path, { changedBy: [] });
+    }
+    if (plan.changes.length) {
+      await this._saves.afterChange(document, made);
     }
     const indexes = new Map(notebook.cells.map(({ id }, index) => [id, index]));
     return [...kept].map(id => indexes.get(id) ?? -1).sort((a, b) => a - b);

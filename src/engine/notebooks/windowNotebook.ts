@@ -19,6 +19,7 @@ export interface IWindowCopy extends INotebook {
   readonly version: number;
   readonly storesIds: boolean;
   readonly savedCells: readonly ISavedCell[];
+  readonly allMetadata: Fields;
 }
 
 /** The engine's picture of a notebook in a window. It asks only for what has changed. */
@@ -125,6 +126,7 @@ export class WindowNotebook {
       ids: document.ids,
       cells: this._cells,
       metadata: key => metadata[key],
+      allMetadata: metadata,
       isSaved: false,
       placeholderId,
       typingIn,

@@ -17,6 +17,8 @@ export interface ICall {
   readonly id: string;
   readonly agent: string;
   readonly agentId: string;
+  /** Only its agent's name is the same after a reload. */
+  readonly isAnonymous: boolean;
   /** The settings in force now, which may change while the call waits. */
   readonly policy: IPolicy;
   /** The bytes that a result's bulk may take. */

@@ -2,6 +2,7 @@ import type * as nbformat from '@jupyterlab/nbformat';
 
 import type { Fields } from '../core/errors';
 import type { Access } from '../guardrails/access';
+import type { Stat } from './storage';
 
 /** The access levels in one copy of a notebook. */
 export interface ILevels {
@@ -32,6 +33,10 @@ export interface IOpenDocument {
   shared?: boolean;
   /** When the stored file that this copy came from was written. */
   modified?: string;
+  /** Of that file, where the server gives one. */
+  hash?: string;
+  /** For whom this copy wrote that file, if it did. */
+  savedBy?: 'user' | 'agent';
   /** As they are now, and as they were when it was last loaded or saved. */
   levels?: ILevels[];
 }
@@ -95,6 +100,8 @@ export type CellOperation = { id: string; index: number } & (
       type: 'update';
       source: string;
       tags?: string[];
+      /** Replaces all its metadata and attachments. */
+      whole?: { metadata: Fields; attachments: Fields };
       clear?: { executionCount: number | null };
     }
   | { type: 'setOutputs'; execution: IExecution }
@@ -104,7 +111,48 @@ export interface INotebookUpdate {
   /** The version that it was planned on. */
   since: number;
   operations: CellOperation[];
+  /** Keys to set, or to remove for `null`. */
   metadata?: Fields;
+}
+
+export interface IIdentifiedCell {
+  id: string;
+  cell: nbformat.ICell;
+}
+
+export interface INotebookContent {
+  cells: readonly IIdentifiedCell[];
+  metadata: Fields;
+}
+
+/** What an open document held when it was last loaded or saved, or took in its file. */
+export interface IStoredCopy {
+  /** Counts those times. */
+  serial: number;
+  content: INotebookContent | string;
+}
+
+/** The outcome of merging a file into an open document. */
+export interface IFileUpdate<Content> {
+  /** Of the stored copy that was the merge's base. */
+  serial: number;
+  /** The next merge's base. */
+  stored: Content;
+  /** The file, unless a conflict keeps some of it out. */
+  stat?: Stat;
+}
+
+export interface INotebookFileUpdate
+  extends IFileUpdate<INotebookContent>, INotebookUpdate {
+  minorVersion: number;
+}
+
+export interface ITextFileUpdate extends IFileUpdate<string> {
+  before: string;
+  after: string;
+  lineEnd: string;
+  /** Neither a window nor the engine wrote the file, so the user is to be told. */
+  isOutside: boolean;
 }
 
 /**
@@ -127,10 +175,18 @@ export interface IDocuments {
   readText(id: string): Promise<string | undefined>;
   /** Does nothing, and gives false, if the text is no longer `before`. */
   writeText(id: string, before: string, after: string): Promise<boolean>;
-  /** Throws `CONFLICT` if a save would overwrite a newer file. */
+  /** Throws `CONFLICT` if a save would overwrite a newer file, or make one that has gone. */
   assertSavable(id: string): Promise<void>;
   /** A dialog that the save opens belongs to the call. */
   save(id: string, callId?: string): Promise<void>;
-  /** Reloads a document that has no edits, if its file was written as it opened. */
-  catchUp(id: string): Promise<void>;
+  /**
+   * Saves a notebook with no dialog, after making a checkpoint if it has none. It
+   * does not if the file has changed or gone, or the user has unsaved edits and autosave is off.
+   */
+  autosave(id: string): Promise<'saved' | 'otherFile' | 'usersEdits'>;
+  /** Waits for a save that is under way. Gives nothing if the copy has the file `stat` in it. */
+  readStored(id: string, stat: Stat): Promise<IStoredCopy | undefined>;
+  /** Like `updateNotebook`. It also gives false if the copy has been saved or reloaded. */
+  followNotebook(id: string, update: INotebookFileUpdate): Promise<boolean>;
+  followText(id: string, update: ITextFileUpdate): Promise<boolean>;
 }

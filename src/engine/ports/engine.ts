@@ -46,6 +46,8 @@ export type EngineEvent =
   | { type: 'changed'; path: string }
   | { type: 'saved'; path: string; ids: IIdSnapshot }
   | { type: 'renamed'; oldPath: string; newPath: string }
+  /** How many agents are connected through `jupyter webmcp`. */
+  | { type: 'agentsConnected'; count: number }
   | { type: 'dialogShown'; callId: string; windowId: string }
   | { type: 'progress'; callId: string; message: string };
 

@@ -5,7 +5,11 @@ import type { Documents } from '../documents/document';
 import type { TextFiles } from '../documents/textFiles';
 import type { ICell } from '../notebooks/cell';
 import type { INotebook } from '../notebooks/notebook';
-import { findCell, visibleCells } from '../notebooks/notebook';
+import {
+  assertNoConflict,
+  findCell,
+  visibleCells
+} from '../notebooks/notebook';
 import type { Notebooks } from '../notebooks/notebooks';
 import type { ICall } from '../ports/call';
 import type { IListedEntry } from '../ports/storage';
@@ -40,6 +44,7 @@ export class Reader {
     const outputsOf = ({ cells }: INotebook): readonly ICell[] =>
       cells.slice(request.start, request.end);
     const notebook = await this._parts.notebooks.read(path, { outputsOf });
+    assertNoConflict(notebook);
     const presenter = await this._presenter(
       call,
       notebook,
@@ -66,7 +71,7 @@ export class Reader {
         return cells.filter(cell => cell.id === id);
       }
     });
-    const found = findCell(notebook, cellId);
+    const found = findCell(assertNoConflict(notebook), cellId);
     const { id, outputs } = found.cell;
     const presenter = await this._presenter(call, notebook, [found.cell]);
     if (!offset) {
@@ -80,7 +85,8 @@ export class Reader {
   async file(path: string, range: IFileRange, call: ICall): Promise<Fields> {
     const { documents, textFiles } = this._parts;
     const seen = documents.at(path).seenBy(call);
-    return filePage(path, await textFiles.read(path), range, seen, call.budget);
+    const text = await textFiles.read(path, { refusesConflict: true });
+    return filePage(path, text, range, seen, call.budget);
   }
 
   search(
@@ -101,7 +107,9 @@ export class Reader {
     path: string,
     matcher: RegExp
   ): Promise<Fields | undefined> {
-    const text = mask(await this._parts.textFiles.read(path, true));
+    const text = mask(
+      await this._parts.textFiles.read(path, { skipsRoom: true })
+    );
     return listed(
       'lines',
       matchingLines(text, matcher).map(({ line }) => line)

@@ -9,8 +9,9 @@ import { assertUnlocked } from '../kernels/kernels';
 import type { ICell } from '../notebooks/cell';
 import { tagsOf } from '../notebooks/cell';
 import type { INotebook } from '../notebooks/notebook';
-import { assertVisible } from '../notebooks/notebook';
+import { assertNoConflict, assertVisible } from '../notebooks/notebook';
 import type { Notebooks } from '../notebooks/notebooks';
+import type { Saves } from '../notebooks/saves';
 import type { ICall } from '../ports/call';
 import type { IExecuted } from '../ports/kernels';
 import type { Presenters } from '../results/presenters';
@@ -41,6 +42,7 @@ export interface IRunnerParts {
   notebooks: Notebooks;
   presenters: Presenters;
   runs: Runs;
+  saves: Saves;
 }
 
 /** Runs a notebook's cells, and stores their outputs. */
@@ -64,7 +66,8 @@ export class CellRunner {
     { restart, save, written = new Set() }: IRunOptions = {}
   ): Promise<Fields> {
     const { kernels, notebooks } = this._parts;
-    const seen = notebook.document.seenBy(call);
+    const { document } = assertNoConflict(notebook);
+    const seen = document.seenBy(call);
     const { cells, hiddenCellCount } = select(notebook, selection, seen);
     const code = cells.map(({ cell }) => cell).filter(c => c.type === 'code');
     const fields = {
@@ -72,7 +75,11 @@ export class CellRunner {
       ...writtenOnly(notebook, code, written, call)
     };
     if (code.length === 0) {
-      const saving = save ? await this._save(notebook, call) : undefined;
+      const saving = save
+        ? await this._save(notebook, call)
+        : written.size
+          ? await this._parts.saves.afterRun(document, call)
+          : undefined;
       const notes = [
         'None of these is a code cell, so nothing ran.',
         saving?.note
@@ -101,10 +108,15 @@ export class CellRunner {
     // What was written in a tab may have gone with it, unsaved.
     const saved = hasOutputs && (notebook.isSaved || written.size === 0);
     call.log({ cellId: run.failure?.state?.step.cellId ?? code[0].id });
+    const hasWork = written.size > 0 || run.states.some(each => each.begun);
+    const auto = hasWork && (await this._parts.saves.afterRun(document, call));
+    const insists = save && !run.failure && !note && !(auto || { saved }).saved;
+    const saving = insists ? await this._save(notebook, call) : auto;
     // A note says that outputs are missing, which no save would mend.
-    const saves = save && !run.failure && !saved && !note;
-    const saving = saves ? await this._save(notebook, call) : undefined;
-    return report.ofCells({ ...fields, saved, note, ...saving }, written);
+    return report.ofCells(
+      { ...fields, saved, note, ...(!note && saving) },
+      written
+    );
   }
 
   private _start(

@@ -13,6 +13,15 @@ export function versionOf(stat: Stat): string {
   return `${stat.last_modified} ${stat.created} ${stat.size}`;
 }
 
+/** Whether an open copy came from this version of a file. */
+export function isSameFile(
+  stat: Stat,
+  { modified, hash }: { modified?: string; hash?: string }
+): boolean {
+  const differs = stat.hash && hash && stat.hash !== hash;
+  return stat.last_modified === modified && !differs;
+}
+
 /** Stored files: found with suggestions, and never written over unchecked. */
 export class Files {
   constructor(readonly storage: IStorage) {}
@@ -31,17 +40,7 @@ export class Files {
   /** `stat` for a document that is about to be loaded. */
   async statDocument(path: string): Promise<Stat> {
     const stat = await this.stat(path);
-    if (stat.type === 'directory') {
-      throw invalid(
-        `"${path}" is a folder. list_directory shows what it holds.`
-      );
-    }
-    if ((stat.size ?? 0) > LIMITS.documentBytes) {
-      throw new ToolError(
-        'TOO_LARGE',
-        `"${path}" is over the limit of ${megabytes(LIMITS.documentBytes)}. Read parts of it with code in a kernel.`
-      );
-    }
+    assertLoadable(path, stat);
     return stat;
   }
 
@@ -148,6 +147,18 @@ export class Files {
     const names = await this._namesIn(folder);
     return nearest(PathExt.basename(path), names).map(name =>
       PathExt.join(folder, name)
+    );
+  }
+}
+
+export function assertLoadable(path: string, stat: Stat): void {
+  if (stat.type === 'directory') {
+    throw invalid(`"${path}" is a folder. list_directory shows what it holds.`);
+  }
+  if ((stat.size ?? 0) > LIMITS.documentBytes) {
+    throw new ToolError(
+      'TOO_LARGE',
+      `"${path}" is over the limit of ${megabytes(LIMITS.documentBytes)}. Read parts of it with code in a kernel.`
     );
   }
 }

@@ -11,7 +11,7 @@ export const createNotebook = defineTool({
   name: 'create_notebook',
   title: 'Create a notebook',
   description:
-    'Create and save a notebook, with all its cells in one call; then run_cell with all and save runs them. It opens in a background tab. Makes missing folders, and never overwrites.',
+    'Create and save a notebook, with all its cells in one call; then run_cell with all runs them. It opens in a background tab. Makes missing folders, and never overwrites.',
   effect: 'change',
   standsFor: ['create-notebook'],
   arguments: {
@@ -49,7 +49,7 @@ export const saveNotebook = defineTool({
   name: 'save_notebook',
   title: 'Save a notebook',
   description:
-    'Save a notebook that is open in a tab, whose results say saved: false; a closed one is saved by each call. Never overwrites a newer file.',
+    "Save a notebook after a result said saved: false, with the user's unsaved edits. Edits and runs save by themselves. Never overwrites a newer file.",
   effect: 'change',
   standsFor: ['save-notebook'],
   arguments: { notebookPath: path },

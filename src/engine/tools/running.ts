@@ -49,7 +49,7 @@ export const runCell = defineTool({
     skipCellIds: optional(listOf(name), 'With all.'),
     save: optional(
       flag,
-      'Save an open notebook if the run succeeds; a closed one is always saved.'
+      'Save even where runs say saved: false. Seldom needed.'
     ),
     timeout
   },

@@ -6,6 +6,7 @@ import type { KernelControl } from '../kernels/kernelControl';
 import type { Kernels } from '../kernels/kernels';
 import type { NotebookEditor } from '../notebooks/notebookEditor';
 import type { Notebooks } from '../notebooks/notebooks';
+import type { Saves } from '../notebooks/saves';
 import type { ICall } from '../ports/call';
 import type { ICommandInfo } from '../ports/window';
 import type { IPolicy } from '../guardrails/policy';
@@ -45,5 +46,6 @@ export interface IServices {
   ownCommands: (policy: IPolicy) => IListedCommand[];
   pending: { describe(): Fields[] };
   reader: Reader;
+  saves: Saves;
   textFiles: TextFiles;
 }

@@ -15,6 +15,9 @@ import type {
 } from '../../engine/kernels/watchedKernel';
 import { storesIds } from '../../engine/notebooks/storedNotebook';
 import type {
+  IDocuments,
+  INotebookContent,
+  INotebookFileUpdate,
   INotebookUpdate,
   IOpenDocument
 } from '../../engine/ports/documents';
@@ -56,7 +59,6 @@ export class MemoryNotebook extends MemoryDocument implements IShownCells {
 
   override set text(text: string) {
     this.model.shared.fromJSON(loaded(text));
-    this.model.levels.noteSaved();
   }
 
   get sources(): string[] {
@@ -118,10 +120,23 @@ export class MemoryNotebook extends MemoryDocument implements IShownCells {
     };
   }
 
-  override save(): void {
-    super.save();
+  /** As the page saves for agents. `isOn`: the user's autosave setting. */
+  async autosave(isOn: boolean): ReturnType<IDocuments['autosave']> {
+    const { storage } = this.place;
+    if (!isOn && this.model.stored.hasUsersEdits) {
+      return 'usersEdits';
+    }
+    await storage.before({ type: 'save', path: this.path, byWindow: true });
+    if (this.isStale || this.isClosed) {
+      return 'otherFile';
+    }
+    this.save('agent');
+    return 'saved';
+  }
+
+  override save(by?: IOpenDocument['savedBy']): void {
+    super.save(by);
     const { model, path } = this;
-    model.levels.noteSaved();
     if (model.isNamed && !model.storesIds) {
       const ids = idSnapshot(model.cells, this.describe().modified ?? '');
       this.place.notify({ type: 'saved', path, ids });
@@ -145,14 +160,18 @@ export class MemoryNotebook extends MemoryDocument implements IShownCells {
       return false;
     }
     assertFileWritable(this.place.storage.stat(this.path) ?? null);
-    this.model.apply(update);
-    for (const operation of update.operations) {
-      if (operation.type === 'setOutputs') {
-        const { outputs, executionCount } = operation.execution;
-        setOutputs(this.cell(operation.index), outputs, executionCount);
-      }
-    }
+    this._apply(update);
     return true;
+  }
+
+  followNotebook(update: INotebookFileUpdate): boolean {
+    return (
+      this.model.fits(update) &&
+      this.follow(update, () => {
+        this._apply(update);
+        this.model.finishFollowing(update);
+      })
+    );
   }
 
   idOf(nativeCellId: string): string | undefined {
@@ -192,6 +211,36 @@ export class MemoryNotebook extends MemoryDocument implements IShownCells {
       return outcome;
     });
     return sent;
+  }
+
+  protected override get stored(): INotebookContent {
+    return this.model.stored.content;
+  }
+
+  protected override set stored(content: INotebookContent) {
+    this.model.stored.content = content;
+  }
+
+  protected override get hasUnsavedWork(): boolean {
+    return this.model.stored.hasUnsavedWork;
+  }
+
+  protected override now(): INotebookContent {
+    return this.model.stored.now();
+  }
+
+  private _apply(update: INotebookUpdate): void {
+    this.model.stored.notUsers(() => {
+      this.model.apply(update);
+      for (const operation of update.operations) {
+        if (operation.type === 'setOutputs') {
+          const { outputs, executionCount, trusted } = operation.execution;
+          const cell = this.cell(operation.index);
+          setOutputs(cell, outputs, executionCount);
+          cell.setMetadata('trusted', trusted);
+        }
+      }
+    });
   }
 
   private _announce(): void {

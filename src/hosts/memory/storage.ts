@@ -20,6 +20,8 @@ interface IFile {
 export interface IStorageRequest {
   type: 'get' | 'readText' | 'list' | 'save' | 'delete';
   path: string;
+  /** A window saves its own copy. */
+  byWindow?: boolean;
 }
 
 /** Jupyter's contents API over files in memory. `read`, `write` and the like act from outside. */

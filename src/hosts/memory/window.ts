@@ -45,6 +45,8 @@ export class MemoryWindow {
   readonly dialogs = new Map<IDialog, (button?: number) => void>();
   focus?: IFocus;
   idleMs?: number;
+  /** JupyterLab's setting. No timer saves here. */
+  autosave = true;
   /** A frozen page takes no request. */
   isFrozen = false;
   isClosed = false;
@@ -161,22 +163,12 @@ export class MemoryWindow {
         return true;
       },
       assertSavable: async id => byId(id)?.assertSavable(),
-      save: async id => {
-        const document = byId(id);
-        if (!document) {
-          throw new ToolError(
-            'ABORTED',
-            'The user closed the document before this call saved it.'
-          );
-        }
-        document.save();
-      },
-      catchUp: async id => {
-        const document = byId(id);
-        if (document?.isStale && !document.edited) {
-          document.revert();
-        }
-      }
+      save: async id => stillOpen(byId(id)).save(),
+      autosave: async id => stillOpen(notebook(id)).autosave(this.autosave),
+      readStored: async (id, stat) => byId(id)?.readStored(stat),
+      followNotebook: async (id, update) =>
+        !!notebook(id)?.followNotebook(update),
+      followText: async (id, update) => !!byId(id)?.followText(update)
     };
   }
 
@@ -240,4 +232,14 @@ export class MemoryWindow {
   }
 
   private _documents: MemoryDocument[] = [];
+}
+
+function stillOpen<T>(document?: T): T {
+  if (!document) {
+    throw new ToolError(
+      'ABORTED',
+      'The user closed the document before this call saved it.'
+    );
+  }
+  return document;
 }

@@ -1,7 +1,14 @@
-import type { ISharedCell, YCodeCell, YNotebook } from '@jupyter/ydoc';
+import type {
+  ISharedCell,
+  YCodeCell,
+  YMarkdownCell,
+  YNotebook
+} from '@jupyter/ydoc';
+import type * as nbformat from '@jupyterlab/nbformat';
 
-import { smallestSplice } from '../../engine/core/text';
+import { same } from '../../engine/notebooks/merge/cellParts';
 import type { CellOperation } from '../../engine/ports/documents';
+import { changeText } from './changeText';
 
 type Update = CellOperation & { type: 'update' };
 
@@ -45,9 +52,17 @@ export function applyOperations(
   }
 }
 
-function update(cell: ISharedCell, { source, tags, clear }: Update): void {
-  if (cell.getSource() !== source) {
-    cell.updateSource(...smallestSplice(cell.getSource(), source));
+function update(cell: ISharedCell, operation: Update): void {
+  const { source, tags, whole, clear } = operation;
+  changeText(cell, source);
+  if (whole) {
+    cell.setMetadata(whole.metadata as nbformat.ICellMetadata);
+  }
+  if (whole && cell.cell_type !== 'code') {
+    const text = cell as YMarkdownCell;
+    if (!same(text.getAttachments() ?? {}, whole.attachments)) {
+      text.setAttachments(whole.attachments as nbformat.IAttachments);
+    }
   }
   if (tags) {
     cell.setMetadata('tags', tags);

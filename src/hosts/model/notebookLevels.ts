@@ -5,8 +5,13 @@ import { Signal } from '@lumino/signaling';
 import { digest } from '../../engine/core/text';
 import type { Access } from '../../engine/guardrails/access';
 import { ACCESS_KEY, accessIn, stricter } from '../../engine/guardrails/access';
+import { JsonCell } from '../../engine/notebooks/cell';
 import { levelsIn } from '../../engine/notebooks/levels';
-import type { ILevels, ISavedCell } from '../../engine/ports/documents';
+import type {
+  ILevels,
+  INotebookContent,
+  ISavedCell
+} from '../../engine/ports/documents';
 import type { ModelCell } from './modelCell';
 
 /** The access levels in an open notebook. */
@@ -32,12 +37,13 @@ export class NotebookLevels {
     return [this._now(), this._saved ?? []].flat();
   }
 
-  noteSaved(): void {
-    this._saved = this._now();
-    this._savedCells = this._cells().map(cell => ({
+  noteStored({ cells, metadata }: INotebookContent): void {
+    const stored = cells.map(({ id, cell }) => new JsonCell(id, cell));
+    this._saved = levelsIn(metadata[ACCESS_KEY], stored);
+    this._savedCells = stored.map(cell => ({
       id: cell.id,
       source: cell.source,
-      access: this._restricted.get(cell) ?? 'write'
+      access: accessIn(cell.metadata(ACCESS_KEY))
     }));
     this._savedVersion = this._nextVersion();
   }

@@ -7,11 +7,13 @@ import { Signal } from '@lumino/signaling';
 import { storesIds } from '../../engine/notebooks/storedNotebook';
 import type {
   INotebookDelta,
+  INotebookFileUpdate,
   INotebookUpdate
 } from '../../engine/ports/documents';
 import { applyOperations } from './applyOperations';
 import { likenessOf, ModelCell } from './modelCell';
 import { NotebookLevels } from './notebookLevels';
+import { StoredContent } from './storedContent';
 import { UserRuns } from './userRuns';
 
 const UUID_LENGTH = 36;
@@ -26,7 +28,15 @@ export class TrackedNotebook {
       () => this.cells,
       () => ++this._version
     );
-    this.userRuns = new UserRuns(id => this.cell(id));
+    this.stored = new StoredContent(
+      shared,
+      () => this.cells,
+      content => this.levels.noteStored(content)
+    );
+    this.userRuns = new UserRuns(
+      id => this.cell(id),
+      (id, byAgent) => this.stored.noteRun(id, byAgent)
+    );
     this._list();
     shared.changed.connect((_, { cellsChange, metadataChange }) => {
       if (metadataChange) {
@@ -37,10 +47,11 @@ export class TrackedNotebook {
         this.levels.followCells(gone, cellsChange);
       }
     });
-    this.levels.noteSaved();
+    this.stored.content = this.stored.now();
   }
 
   readonly levels: NotebookLevels;
+  readonly stored: StoredContent;
   readonly userRuns: UserRuns;
 
   /** Emitted when ids have come, gone, moved or been replaced. */
@@ -114,6 +125,7 @@ export class TrackedNotebook {
       this._idsByNative.clear();
       this._cells.forEach(cell => this._remember(cell));
       this._list();
+      this.stored.followIds(renamed);
       this.levels.followIds(renamed);
     }
   }
@@ -140,7 +152,29 @@ export class TrackedNotebook {
       this._view(cell, id).likeness = likenessOf(cell);
     });
     for (const [key, value] of Object.entries(metadata)) {
-      this.shared.setMetadata(key, value as nbformat.INotebookMetadata);
+      if (value === null) {
+        this.shared.deleteMetadata(key);
+      } else {
+        this.shared.setMetadata(key, value as nbformat.INotebookMetadata);
+      }
+    }
+  }
+
+  /** The part of taking in a file that is left once `apply` has run, and the outputs are set. */
+  finishFollowing({ operations, minorVersion }: INotebookFileUpdate): void {
+    if (minorVersion > this.shared.nbformat_minor) {
+      this.shared.nbformat_minor = minorVersion;
+    }
+    for (const operation of operations) {
+      // Setting outputs removes the times of their run.
+      const times =
+        operation.type === 'update' && operation.whole?.metadata.execution;
+      if (times) {
+        this.cell(operation.id)?.shared.setMetadata(
+          'execution',
+          times as never
+        );
+      }
     }
   }
 

@@ -9,7 +9,10 @@ import type { ModelCell } from './modelCell';
 
 /** Records the user's runs in an open notebook from the time it loads, for the engine to take. */
 export class UserRuns {
-  constructor(private _cell: (id: string) => ModelCell | undefined) {}
+  constructor(
+    private _cell: (id: string) => ModelCell | undefined,
+    private _onSent: (cellId: string, byAgent: boolean) => void
+  ) {}
 
   get changed(): ISignal<this, void> {
     return this._changed;
@@ -30,6 +33,9 @@ export class UserRuns {
   follow(kernel: WatchedKernel): void {
     this._kernel = kernel;
     kernel.requests.changed.connect((_, { type, request }) => {
+      if (type === 'sent' && request.cellId) {
+        this._onSent(request.cellId, !!request.runId);
+      }
       const cell = request.executed && this._cell(request.cellId ?? '');
       if (!cell || type === 'prompted') {
         return;

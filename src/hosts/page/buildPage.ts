@@ -106,11 +106,13 @@ export function buildPage(options: IPageOptions): IPage {
   });
   const name = isLite ? 'JupyterLite' : app.name;
   const info = { name, version: app.version, showsOneDocument };
+  const autosaves = (): boolean =>
+    commands.isToggled('docmanager:toggle-autosave');
   const window: IWindow = {
     id: tabId,
     commands: bridge,
     dialogs,
-    documents: new PageDocuments({ ai, dialogs, open, userInput }),
+    documents: new PageDocuments({ ai, autosaves, dialogs, open, userInput }),
     kernels,
     tools: registry,
     view: new PageView(info, { dialogs, open, opener, shell, userInput })
@@ -179,7 +181,28 @@ export function buildPage(options: IPageOptions): IPage {
   if (isLite) {
     claimKernels(serviceManager, claims);
   }
+  reportAgents(waysIn, engine);
   return { engine, open, registry, state, userInput, waysIn };
+}
+
+/** Open documents follow their files while an agent is connected. A new engine has not heard of any. */
+function reportAgents(waysIn: WaysIn, engine: EngineLink): void {
+  let told = 0;
+  const tell = (): void => {
+    const count = waysIn.connectedAgents.length;
+    if (count !== told) {
+      told = count;
+      engine.notify({ type: 'agentsConnected', count });
+    }
+  };
+  waysIn.changed.connect(tell);
+  engine.activity.changed.connect((_, { type }) => {
+    if (type === 'reset') {
+      told = 0;
+      // The engine sends this as it is being built.
+      setTimeout(tell);
+    }
+  });
 }
 
 /** Tells the engine when a notebook opens, runs, is saved and closes. */

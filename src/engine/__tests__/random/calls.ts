@@ -18,8 +18,6 @@ export interface ICall {
   pendingId?: string;
   /** Its new lines have appeared in the document. */
   applied?: boolean;
-  /** A tab had the document open then. */
-  wasOpen?: boolean;
   result?: Result;
   endedAt?: number;
 }

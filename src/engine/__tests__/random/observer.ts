@@ -15,6 +15,7 @@ import type { Stage } from './stage';
 import { Timeline } from './timeline';
 
 const GUARDED_TOOLS = ['run_cell', 'run_code'];
+const FOLLOWING = ['followNotebook', 'followText'];
 
 /** Watches the files, the tabs and the settings, and knows what held when. */
 export class Observer {
@@ -38,6 +39,13 @@ export class Observer {
   readonly textsByHash = new Map<string, string>();
   onEngineChange: (path: string, before: ICopy, after: ICopy) => void = () =>
     undefined;
+  /** `unsaved`: the tab's lines that no file has had. */
+  onFollow: (
+    path: string,
+    before: ICopy,
+    after: ICopy,
+    unsaved: string[]
+  ) => void = () => undefined;
 
   /** Of a document, or of `settings`. */
   heldSince(subject: string, fact: string, time: number): boolean {
@@ -46,21 +54,34 @@ export class Observer {
 
   watch(window: MemoryWindow): void {
     const port = window.port.documents as Record<string, any>;
-    for (const name of ['updateNotebook', 'writeText', 'save', 'catchUp']) {
+    for (const name of ['updateNotebook', 'writeText', 'save', ...FOLLOWING]) {
       const method = port[name];
       port[name] = (id: string, ...args: unknown[]) => {
         const document = window.documents.find(each => each.id === id);
         const before = document && this._open(document);
         const answer = method(id, ...args);
         if (before) {
-          if (name !== 'catchUp') {
-            this.onEngineChange(document.path, before, this._open(document));
+          const { path } = document;
+          if (FOLLOWING.includes(name)) {
+            const unsaved = tagsOf(before).filter(
+              tag => !this.heldSince(path, `stored ${tag}`, 0)
+            );
+            this.onFollow(path, before, this._open(document), unsaved);
+          } else {
+            this.onEngineChange(path, before, this._open(document));
           }
-          this.look(document.path);
+          this.look(path);
         }
         return answer;
       };
     }
+    const { autosave } = port;
+    port.autosave = async (id: string) => {
+      const document = window.documents.find(each => each.id === id);
+      const outcome = await autosave(id);
+      this.look(document!.path);
+      return outcome;
+    };
   }
 
   noteSettings(settings: Record<string, any>): void {
@@ -88,6 +109,9 @@ export class Observer {
       ...tags.map(tag => `stored ${tag}`),
       ...outputTags.map(tag => `output stored ${tag}`)
     ]);
+    if (tabs.length) {
+      facts.push('open');
+    }
     const levels = new Map<string, number>();
     for (const cell of holders.flatMap(holder => holder.cells)) {
       const level = levelOf(cell, copies);

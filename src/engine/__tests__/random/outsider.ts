@@ -44,7 +44,7 @@ export function outsider(stage: Stage): Operations {
 
   return {
     'rewrite from outside': [
-      2.5,
+      4,
       inFile((cells, index) =>
         tagsIn((cells[index].source = lines.revise(cells[index].source)))
       )

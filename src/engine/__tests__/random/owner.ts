@@ -100,7 +100,16 @@ export class Owner {
 
   private _send(id: number, answer: ProposalAnswer): string {
     if (answer.type === 'accept') {
-      this._model.text.acceptedAt = Date.now();
+      const { text } = this._model;
+      const { kind, path } = this._stage.world.activity.proposals.find(
+        each => each.id === id
+      )!;
+      if (kind === 'conflict') {
+        this._stage.count('a conflict was settled');
+        text.yieldedPaths.add(path);
+      } else {
+        text.acceptedAt = Date.now();
+      }
     }
     void this._stage.world.engine.owner.answerProposal(id, answer);
     return answer.type;

@@ -16,8 +16,8 @@ export class Stage {
     this._favourite = dice.pick(NOTEBOOKS);
     this.longestDelay = dice.pick([0, 4, 15, 40]);
     this.world.inTransit = () => this._delay();
-    this.world.storage.before = async ({ type, path }) => {
-      if (type === 'save') {
+    this.world.storage.before = async ({ type, path, byWindow }) => {
+      if (type === 'save' && !byWindow) {
         this.beingSaved.add(path);
       }
       await this._delay();

@@ -14,11 +14,14 @@ export class TextModel {
     private _observer: Observer
   ) {
     _observer.onEngineChange = (...change) => this._onChange(...change);
+    _observer.onFollow = (...change) => this._onFollow(...change);
   }
 
   /** The paths of the owner's undos that are under way and may have work to do. */
   readonly undoing: string[] = [];
   acceptedAt = -1;
+  /** Where the user has taken the file's side in a conflict. */
+  readonly yieldedPaths = new Set<string>();
 
   /** The lines that an agent has been shown, or has written. */
   shownTo(agent: string): Set<string> {
@@ -87,8 +90,7 @@ export class TextModel {
       const outputs = runsCode(call) ? (result.cells ?? []) : [];
       const printed = tagsIn(outputs.map((cell: Result) => cell.output).join());
       // These save a tab as it is by then, less what the user has removed.
-      const savesTab =
-        call.args.save || (call.tool === 'write_file' && call.wasOpen);
+      const savesTab = call.args.save || held('open');
       const due = (tags: string[], part: 'tags' | 'outputTags'): string[] =>
         tags.filter(
           tag => !savesTab || this._observer.isInTab(call.path, tag, part)
@@ -102,6 +104,33 @@ export class TextModel {
       stage.count('saved: true');
       stage.check(!unmet.length, 'saved means stored', `${unmet} in ${name}`);
     }
+  }
+
+  private _onFollow(
+    path: string,
+    before: ICopy,
+    after: ICopy,
+    unsaved: string[]
+  ): void {
+    const stage = this._stage;
+    const [old, now] = [tagsOf(before), tagsOf(after)];
+    const added = now.filter(tag => !old.includes(tag));
+    const lost = unsaved.filter(tag => !now.includes(tag));
+    added.forEach(tag => this._followed.add(tag));
+    if (added.length) {
+      stage.note(`${path} takes in [${added}]`);
+      stage.count(unsaved.length ? 'a file was merged' : 'a file was followed');
+    }
+    stage.check(
+      added.every(tag => this._observer.heldSince(path, `stored ${tag}`, 0)),
+      'only what was stored is taken in',
+      `${path} gained [${added}]`
+    );
+    stage.check(
+      !lost.length || this.yieldedPaths.has(path),
+      'a file replaces no unsaved line unasked',
+      `${path} lost [${lost}]`
+    );
   }
 
   /** A change belongs to the call whose lines it adds, or else to a deletion or an undo. */
@@ -131,11 +160,10 @@ export class TextModel {
     const byPeople = removed.filter(tag => !stage.lines.byAgents.has(tag));
     if (writer) {
       writer.applied = true;
-      writer.wasOpen = stage.opened(path).length > 0;
     } else if (this.undoing.includes(path)) {
       stage.count('undo changed text');
       return stage.check(
-        !byPeople.length || entitled.length,
+        byPeople.every(tag => this._followed.has(tag)) || entitled.length,
         "undo never removes a user's line",
         change
       );
@@ -178,6 +206,8 @@ export class TextModel {
 
   /** For each cell that has gone, the calls that may have deleted it. */
   private _deletions: ICall[][] = [];
+  /** Lines that came into a tab from its file. An undo may take those back. */
+  private _followed = new Set<string>();
   private _shown = new Map<string, Set<string>>();
 }
 

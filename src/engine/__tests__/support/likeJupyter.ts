@@ -35,9 +35,9 @@ export async function playLikeJupyter(jupyter: IJupyter): Promise<void> {
   const script = new Script(jupyter);
   await script.files();
   await script.addCells();
-  await script.runs({ saved: true, count: 0 });
+  await script.runs(0);
   await jupyter.open(script.notebookPath);
-  await script.runs({ saved: false, count: 4 });
+  await script.runs(4);
   await script.kernelChanges();
 }
 
@@ -102,13 +102,7 @@ class Script {
   }
 
   /** `count`: how many cells the kernel has run. */
-  async runs({
-    saved,
-    count
-  }: {
-    saved: boolean;
-    count: number;
-  }): Promise<void> {
+  async runs(count: number): Promise<void> {
     const { notebookPath } = this;
     const raised = {
       code: 'EXECUTION_ERROR',
@@ -128,7 +122,7 @@ class Script {
           {},
           { output: 'ValueError' }
         ],
-        saved
+        saved: true
       }
     );
     await this._check('save_notebook', { notebookPath }, { saved: true });

@@ -1,25 +1,31 @@
+import type { YFile } from '@jupyter/ydoc';
+import type { CodeEditor } from '@jupyterlab/codeeditor';
 import type {
   DocumentRegistry,
   IDocumentWidget
 } from '@jupyterlab/docregistry';
 import type { INotebookModel, NotebookPanel } from '@jupyterlab/notebook';
 import { PromiseDelegate } from '@lumino/coreutils';
+import { Signal } from '@lumino/signaling';
 
-import { within } from '../../../engine/core/async';
-import { ignore, ToolError } from '../../../engine/core/errors';
+import { ToolError } from '../../../engine/core/errors';
+import { withoutCrlf } from '../../../engine/core/lineEnds';
+import { changeText } from '../../model/changeText';
+import { matchEditor } from '../../model/matchEditor';
 import type { Claims } from '../tabs/claims';
 import { withoutErrorDialog } from '../dialogs/withoutErrorDialog';
 import { SharedCopy } from './sharedCopy';
-import type { IOpenDocument } from '../../../engine/ports/documents';
-import { assertFileWritable } from '../../../engine/storage/files';
+import type {
+  IOpenDocument,
+  ITextFileUpdate
+} from '../../../engine/ports/documents';
 import type { PageStorage } from '../storage';
 import { nextTabScopedId, tabId } from '../tabs/tabId';
+import type { IContentKeeper } from './openFile';
+import { OpenFile, textKeeper } from './openFile';
 import type { NotebookContext } from './openNotebook';
 import { OpenNotebook } from './openNotebook';
 import { storageError } from '../../../engine/storage/storageErrors';
-
-/** JupyterLab never signals the end of a save that the user cancelled. */
-const LONGEST_SAVE_MS = 10_000;
 
 export interface IDocumentServices {
   storage: PageStorage;
@@ -44,18 +50,10 @@ export class OpenDocument {
       closed.resolve();
     });
     context.pathChanged.connect(claim);
-    context.fileChanged.connect(() => {
-      this.notebook?.levels.noteSaved();
-      claim();
-    });
+    context.fileChanged.connect(claim);
     this._watchEdits(claim);
-    context.saveState.connect((_, state) => {
-      this._endSave();
-      this._saving = state === 'started' ? new PromiseDelegate() : undefined;
-    });
     claim();
     // `context.ready` stays pending for a document that fails to load.
-    this._closed = closed.promise;
     this.loaded = Promise.race([
       context.ready.then(() => this._onReady()),
       closed.promise
@@ -63,13 +61,17 @@ export class OpenDocument {
   }
 
   /** Settles once the model is safe to use, or the document has closed. */
-  loaded: Promise<void>;
+  readonly loaded: Promise<void>;
+  /** Present once a notebook or a text has loaded, unless it is shared. */
+  file?: OpenFile;
   /** Present once a notebook has loaded. */
   notebook?: OpenNotebook;
   /** Present with jupyter-collaboration. */
   readonly shared?: SharedCopy;
   readonly id = nextTabScopedId();
   readonly widgets = new Set<IDocumentWidget>();
+  /** Emitted when a text has taken in a change from outside. */
+  readonly followedText = new Signal<this, ITextFileUpdate>(this);
 
   /** `notebook`, `text`, or the name of another kind of model. */
   get kind(): string {
@@ -90,6 +92,8 @@ export class OpenDocument {
       edited: this._edited,
       shared: model.collaborative,
       modified: contentsModel?.last_modified,
+      hash: contentsModel?.hash ?? undefined,
+      savedBy: this.file?.savedBy,
       levels: this.notebook?.levels.all
     };
   }
@@ -99,58 +103,30 @@ export class OpenDocument {
     this._onNotebook = listener;
   }
 
-  /** Catches up with an agent's write that crossed with the loading. */
-  catchUp(): Promise<void> {
-    const { context } = this;
-    const reload = async (): Promise<void> => {
-      const stored = await this._services.storage.get(context.path, {
-        content: false
-      });
-      const isStale =
-        stored.last_modified > (context.contentsModel?.last_modified ?? '');
-      if (
-        isStale &&
-        !this._saving &&
-        !this._edited &&
-        !context.model.collaborative
-      ) {
-        await context.revert();
-      }
-    };
-    const reloaded = this.loaded.then(reload).catch(() => undefined);
-    return (this.loaded = Promise.race([reloaded, this._closed]));
+  /** Changes a text as one undo step. */
+  setText(text: string): void {
+    const file = this.context.model.sharedModel as YFile;
+    const editor = [...this.widgets]
+      .map(({ content }) => content as { editor?: CodeEditor.IEditor })
+      .find(content => content.editor?.model?.sharedModel === file)?.editor;
+    if (editor) {
+      matchEditor(file, editor);
+    }
+    file.undoManager.stopCapturing();
+    // JupyterLab puts the file's own line ends back as it saves.
+    file.transact(() => changeText(file, editor ? withoutCrlf(text) : text));
+    file.undoManager.stopCapturing();
   }
 
-  /** Throws `CONFLICT` if a save would overwrite a newer file. */
+  /** Throws `CONFLICT` if a save would overwrite a newer file, or make one that has gone. */
   async assertSavable(): Promise<void> {
-    const { context } = this;
-    if (context.model.collaborative) {
-      return;
-    }
-    const saving = this._saving;
-    if (saving) {
-      await within(saving.promise, LONGEST_SAVE_MS);
-      if (saving === this._saving) {
-        this._endSave();
-      }
-    }
-    const stored = await this._services.storage
-      .get(context.path, { content: false, hash: true })
-      .catch(ignore('NOT_FOUND'));
+    await this.file?.saved();
+    const isSavable = !this.file || (await this.file.current());
     this._assertOpen();
-    const loaded = context.contentsModel;
-    if (!stored || !loaded) {
-      return;
-    }
-    assertFileWritable(stored);
-    const differs =
-      stored.hash && loaded.hash
-        ? stored.hash !== loaded.hash
-        : stored.last_modified > loaded.last_modified;
-    if (differs) {
+    if (!isSavable) {
       throw new ToolError(
         'CONFLICT',
-        `"${context.path}" has changed in storage since this page loaded it. Nothing was saved, and both versions are intact; ask the user which to keep.`
+        `"${this.context.path}" changed in storage during the call, and was not overwritten. Read it again.`
       );
     }
   }
@@ -164,7 +140,6 @@ export class OpenDocument {
         await withoutErrorDialog(save);
       }
     } catch (error) {
-      this._endSave();
       this._assertOpen();
       const { code, message } = storageError(error, this.context.path, 'write');
       const copy = this.visiting
@@ -183,11 +158,6 @@ export class OpenDocument {
     }
   }
 
-  private _endSave(): void {
-    this._saving?.resolve();
-    this._saving = undefined;
-  }
-
   private _assertOpen(): void {
     if (this.context.isDisposed) {
       throw closedBeforeSave(`"${this.context.path}"`);
@@ -200,9 +170,32 @@ export class OpenDocument {
         [...this.widgets].filter(isPanel)
       );
       this.notebook.levels.changed.connect(() => this._claim());
-      this._onNotebook?.(this.notebook);
+    }
+    const { context, notebook } = this;
+    if (this.shared) {
+      context.fileChanged.connect(() => {
+        if (notebook) {
+          notebook.stored.content = notebook.stored.now();
+          this._claim();
+        }
+      });
+    } else if (notebook) {
+      this._keepFile(notebook.stored);
+    } else if (this.kind === 'text' && !context.isDisposed) {
+      this._keepFile(textKeeper(context.model));
+    }
+    if (notebook) {
+      this._onNotebook?.(notebook);
     }
     this._claim();
+  }
+
+  private _keepFile(keeper: IContentKeeper): void {
+    const { storage } = this._services;
+    this.file = new OpenFile(this.context, keeper, storage, () => {
+      this._edited = keeper.hasUnsavedWork;
+      this._claim();
+    });
   }
 
   /** Jupyter's own `dirty` is also set by the kernel's metadata, which is not work. */
@@ -224,7 +217,7 @@ export class OpenDocument {
       isMetadata = false;
     });
     context.model.stateChanged.connect((_, { name, newValue }) => {
-      if (name === 'dirty' && !newValue) {
+      if (name === 'dirty' && !newValue && !this.file) {
         set(false);
       }
     });
@@ -243,11 +236,9 @@ export class OpenDocument {
     previous();
   }
 
-  private _closed: Promise<void>;
   private _edited = false;
   private _onNotebook?: (notebook: OpenNotebook) => void;
   private _release = (): void => undefined;
-  private _saving?: PromiseDelegate<void>;
 }
 
 export function closedBeforeSave(name: string): ToolError {

@@ -7,7 +7,6 @@ import type {
   IExecution,
   INotebookUpdate
 } from '../../../engine/ports/documents';
-import { assertFileWritable } from '../../../engine/storage/files';
 import { matchEditor } from '../../model/matchEditor';
 import { TrackedNotebook } from '../../model/trackedNotebook';
 
@@ -46,12 +45,8 @@ export class OpenNotebook extends TrackedNotebook {
   }
 
   override apply(update: INotebookUpdate): void {
-    const edits = update.operations.filter(({ type }) => type !== 'setOutputs');
-    if (edits.length) {
-      assertFileWritable(this.context.contentsModel);
-    }
     const updated = new Set(
-      edits.flatMap(e => (e.type === 'update' ? e.id : []))
+      update.operations.flatMap(e => (e.type === 'update' ? e.id : []))
     );
     this.cells.forEach(({ id, shared }, index) => {
       if (updated.has(id)) {

@@ -1,15 +1,15 @@
-import type { YFile } from '@jupyter/ydoc';
-import type { CodeEditor } from '@jupyterlab/codeeditor';
 import type * as nbformat from '@jupyterlab/nbformat';
 
-import { withoutCrlf } from '../../../engine/core/lineEnds';
-import { smallestSplice } from '../../../engine/core/text';
 import type {
   IDocuments,
   INotebookDelta,
-  INotebookUpdate
+  INotebookFileUpdate,
+  INotebookUpdate,
+  IStoredCopy,
+  ITextFileUpdate
 } from '../../../engine/ports/documents';
-import { matchEditor } from '../../model/matchEditor';
+import type { Stat } from '../../../engine/ports/storage';
+import { assertFileWritable } from '../../../engine/storage/files';
 import type { AiCommands } from '../bridge/aiCommands';
 import type { CallDialogs } from '../dialogs/dialogs';
 import type { UserInput } from '../userInput';
@@ -19,6 +19,8 @@ import type { OpenDocuments } from './openDocuments';
 
 export interface IPageDocumentParts {
   ai: AiCommands;
+  /** Whether JupyterLab's autosave is on. */
+  autosaves(): boolean;
   dialogs: CallDialogs;
   open: OpenDocuments;
   userInput: UserInput;
@@ -62,7 +64,10 @@ export class PageDocuments implements IDocuments {
     if (!notebook?.fits(update)) {
       return false;
     }
-    notebook.apply(update);
+    if (update.operations.some(({ type }) => type !== 'setOutputs')) {
+      assertFileWritable(notebook.context.contentsModel);
+    }
+    notebook.stored.notUsers(() => notebook.apply(update));
     shared?.noteChange();
     return true;
   }
@@ -73,21 +78,10 @@ export class PageDocuments implements IDocuments {
 
   async writeText(id: string, before: string, after: string): Promise<boolean> {
     const document = await this._loaded(id);
-    const file = document?.context.model.sharedModel as YFile | undefined;
-    if (!document || file?.getSource() !== before) {
+    if (document?.context.model.toString() !== before) {
       return false;
     }
-    const editor = [...document.widgets]
-      .map(({ content }) => content as { editor?: CodeEditor.IEditor })
-      .find(content => content.editor?.model?.sharedModel === file)?.editor;
-    if (editor) {
-      matchEditor(file, editor);
-    }
-    // JupyterLab puts the file's own line ends back as it saves.
-    const text = editor ? withoutCrlf(after) : after;
-    file.undoManager.stopCapturing();
-    file.updateSource(...smallestSplice(file.getSource(), text));
-    file.undoManager.stopCapturing();
+    document.setText(after);
     document.shared?.noteChange();
     return true;
   }
@@ -110,8 +104,47 @@ export class PageDocuments implements IDocuments {
     );
   }
 
-  async catchUp(id: string): Promise<void> {
-    await this._parts.open.byId(id)?.catchUp();
+  async autosave(id: string): ReturnType<IDocuments['autosave']> {
+    const { file, notebook } = (await this._loaded(id)) ?? {};
+    if (!file || !notebook) {
+      throw closedBeforeSave('the document');
+    }
+    if (!this._parts.autosaves() && notebook.stored.hasUsersEdits) {
+      return 'usersEdits';
+    }
+    return (await file.saveQuietly()) ? 'saved' : 'otherFile';
+  }
+
+  async readStored(id: string, stat: Stat): Promise<IStoredCopy | undefined> {
+    return (await this._loaded(id))?.file?.readStored(stat);
+  }
+
+  async followNotebook(
+    id: string,
+    update: INotebookFileUpdate
+  ): Promise<boolean> {
+    const { file, notebook } = (await this._loaded(id)) ?? {};
+    return (
+      !!notebook?.fits(update) &&
+      !!file?.follow(update, () =>
+        notebook.stored.notUsers(() => {
+          notebook.apply(update);
+          notebook.finishFollowing(update);
+        })
+      )
+    );
+  }
+
+  async followText(id: string, update: ITextFileUpdate): Promise<boolean> {
+    const { before, after, lineEnd, isOutside } = update;
+    const document = await this._loaded(id);
+    const done =
+      document?.context.model.toString() === before &&
+      !!document.file?.follow(update, () => document.setText(after), lineEnd);
+    if (done && isOutside && before !== after) {
+      document.followedText.emit(update);
+    }
+    return done;
   }
 
   private async _loaded(id: string): Promise<OpenDocument | undefined> {

@@ -3,7 +3,6 @@ import type { ICellModel } from '@jupyterlab/cells';
 import type { INotebookModel, NotebookPanel } from '@jupyterlab/notebook';
 import type { TranslationBundle } from '@jupyterlab/translation';
 
-import { KeyedQueue } from '../../../engine/core/async';
 import { messageOf } from '../../../engine/core/errors';
 import type { Access } from '../../../engine/guardrails/access';
 import { ACCESS_KEY, accessIn } from '../../../engine/guardrails/access';
@@ -13,9 +12,6 @@ import type { IUi } from './context';
 export type Scope = 'cell' | 'notebook';
 
 export type Holder = ICellModel | INotebookModel;
-
-/** JupyterLab takes a save that overlaps another for a conflict. */
-const saves = new KeyedQueue();
 
 export function levelOf(holder: Holder): Access {
   return accessIn(holder.getMetadata(ACCESS_KEY));
@@ -66,7 +62,7 @@ export async function setLevel(
   }
   redraw();
   try {
-    await saves.run(context.path, () => context.save());
+    await context.save();
     // Answering Revert to a conflict counts as a save, and replaces the metadata.
     if (
       holders.some(holder => holder.isDisposed || levelOf(holder) !== access)

@@ -10,7 +10,7 @@ export class Presence {
   constructor(private _ui: IUi) {
     const { activity, changed, tracker } = _ui;
     changed.connect(() => {
-      if (activity.log.length) {
+      if (activity.log.length || activity.proposals.length) {
         this.start();
       }
     });

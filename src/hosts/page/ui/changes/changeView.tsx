@@ -51,7 +51,8 @@ function Change(props: {
   return (
     <div className="jp-WebMCP-change">
       <div className="jp-WebMCP-changeTitle">
-        {trans.__('Cell %1: %2', number, effectsOf(change, trans).join(', '))}
+        {change.id &&
+          trans.__('Cell %1: %2', number, effectsOf(change, trans).join(', '))}
       </div>
       <div className="jp-WebMCP-diff">
         <Paged

@@ -26,6 +26,7 @@ export function ProposalView(props: IProps): JSX.Element {
   const { engine, trans } = ui;
   const { agent, changes, id, stale } = proposal;
   const typing = proposal.kind === 'typing';
+  const isChoice = proposal.kind !== 'review';
   const [reason, setReason] = useState('');
   const answer = (answer: ProposalAnswer): void => {
     onAnswer();
@@ -39,11 +40,12 @@ export function ProposalView(props: IProps): JSX.Element {
   const title = titleOf(proposal, trans);
   const answers = (
     <div className="jp-WebMCP-answers">
-      {typing ? (
+      {typing && (
         <Action aria-expanded={comparing} run={() => setComparing(!comparing)}>
           {trans.__('Compare')}
         </Action>
-      ) : (
+      )}
+      {!isChoice && (
         <input
           aria-label={trans.__('Reason for declining')}
           placeholder={trans.__('Reason for declining (optional)')}
@@ -59,10 +61,10 @@ export function ProposalView(props: IProps): JSX.Element {
         />
       )}
       <Action run={decline}>
-        {typing ? trans.__('Keep mine') : trans.__('Decline')}
+        {isChoice ? trans.__('Keep mine') : trans.__('Decline')}
       </Action>
       <Action
-        primary={!stale}
+        primary={!stale && proposal.kind !== 'conflict'}
         run={() => answer({ type: stale ? 'askAgain' : 'accept' })}
       >
         {acceptLabel(proposal, trans)}
@@ -111,6 +113,15 @@ function titleOf(
       agent
     );
   }
+  if (kind === 'conflict') {
+    return !anchorId
+      ? trans.__('The file has changed on disk in lines that you have edited.')
+      : changes[0].after
+        ? trans.__(
+            'This cell has changed on disk in lines that you have edited.'
+          )
+        : trans.__('This cell was deleted on disk, but you have edited it.');
+  }
   if (kind === 'review') {
     return trans._n(
       '%2 proposes a change.',
@@ -144,6 +155,9 @@ function acceptLabel(
 ): string {
   if (stale) {
     return trans.__('Ask for a new edit');
+  }
+  if (kind === 'conflict') {
+    return trans.__('Take the one on disk');
   }
   if (kind === 'typing') {
     return runs ? trans.__('Take theirs and run') : trans.__('Take theirs');

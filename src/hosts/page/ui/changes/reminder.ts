@@ -28,7 +28,12 @@ export function remindOfProposals(ui: IUi): void {
       const callback = (): void =>
         void app.commands.execute(COMMANDS.showPanel);
       notification = Notification.info(
-        trans.__('%1 proposes a change to %2.', newest.agent, newest.path),
+        newest.kind === 'conflict'
+          ? trans.__(
+              '%1 has changed on disk in lines that you have edited.',
+              newest.path
+            )
+          : trans.__('%1 proposes a change to %2.', newest.agent, newest.path),
         { autoClose: false, actions: [{ label: trans.__('Review'), callback }] }
       );
     }

@@ -35,6 +35,8 @@ export class Contents extends ReactWidget {
     const ui = this._ui;
     const { activity, app, engine, state, trans } = ui;
     const proposals = activity.proposals;
+    // To decline a conflict would drop the file's version, unseen.
+    const edits = proposals.filter(({ kind }) => kind !== 'conflict');
     const keepFocus = this._keepFocus;
     if (activity.log.some(entry => !entry.outcome)) {
       this._tick();
@@ -68,11 +70,11 @@ export class Contents extends ReactWidget {
           <Section
             title={trans.__('Proposals')}
             action={
-              proposals.length > 1 && (
+              edits.length > 1 && (
                 <Action
                   run={() => {
                     keepFocus();
-                    for (const { id } of proposals) {
+                    for (const { id } of edits) {
                       void engine.owner.answerProposal(id, { type: 'decline' });
                     }
                   }}
