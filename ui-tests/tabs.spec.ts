@@ -6,25 +6,9 @@ import {
   openNotebook,
   sourcesOf,
   test,
-  waitForFile,
-  type App
+  waitForFile
 } from './support';
-
-/** Stops the page's scripts, as a frozen or stuck tab's are. Returns the thaw. */
-async function freeze({ page }: App): Promise<() => Promise<void>> {
-  const session = await page.context().newCDPSession(page);
-  await session.send('Debugger.enable');
-  const paused = new Promise(resolve =>
-    session.once('Debugger.paused', resolve)
-  );
-  const stopped = session.send('Runtime.evaluate', { expression: 'debugger' });
-  await paused;
-  return async () => {
-    await session.send('Debugger.resume');
-    await stopped;
-    await session.detach();
-  };
-}
+import { freeze } from './support/faults';
 
 test("a call goes to the tab that holds the document, with the user's unsaved text", async ({
   lab,
@@ -106,14 +90,14 @@ test("a call goes to the tab that holds the document, with the user's unsaved te
   });
 });
 
-test('a holder that freezes, reloads or closes gives a clear error, and applies nothing late', async ({
+test('a holder that freezes gives a clear error and applies nothing late, and one that closes leaves the file', async ({
   lab,
   files,
   jupyter,
   openApp
 }) => {
   test.slow();
-  const notebookPath = files.writeNotebook('a.ipynb', [waitForFile('never')]);
+  const notebookPath = files.writeNotebook('a.ipynb', ['x']);
   const holder = await openApp(jupyter.pageUrl(`notebooks/${notebookPath}`));
   const read = async () =>
     (await lab.ok('read_notebook', { notebookPath })).cells;
@@ -130,22 +114,6 @@ test('a holder that freezes, reloads or closes gives a clear error, and applies 
   });
   expect(await read()).toHaveLength(1);
   expect(files.readNotebook('a.ipynb').cells).toHaveLength(1);
-
-  const pending = await lab.call('run_cell', {
-    notebookPath,
-    cellId: 'c0',
-    timeout: 0.2
-  });
-  const waiting = lab.call('wait_for_result', { pendingId: pending.pendingId });
-  await expect.poll(async () => (await read())[0].state).toBe('running');
-  await holder.reload();
-  expect(await waiting).toMatchObject({
-    code: 'SERVER_ERROR',
-    error: expect.stringContaining('reloaded')
-  });
-  expect(
-    (await lab.call('wait_for_result', { pendingId: pending.pendingId })).code
-  ).toBe('SERVER_ERROR');
 
   await holder.page.close();
   await expect

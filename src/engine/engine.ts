@@ -31,7 +31,10 @@ import { Presenters } from './results/presenters';
 import { Reader } from './results/reader';
 import { CellRunner } from './runs/cellRunner';
 import { CodeRunner } from './runs/codeRunner';
+import { OutputWriters } from './runs/outputWriter';
+import { Presence } from './runs/presence';
 import { Runs } from './runs/runs';
+import { UserCells } from './runs/userCells';
 import { Files } from './storage/files';
 import { Folders } from './storage/folders';
 import { assertToolAllowed, TOOLS } from './tools';
@@ -48,7 +51,8 @@ export function createEngine(
   const files = new Files(storage);
   const folders = new Folders(files);
   const documents = new Documents(state);
-  const holders = new Holders(windows);
+  const presence = new Presence(windows, host.kernels);
+  const holders = new Holders(presence.windows);
   const otherNames = new OtherNames({
     storage: {
       get: (path, options) => storage.get(path, options),
@@ -90,10 +94,11 @@ export function createEngine(
     textFiles,
     windows
   });
-  const kernels = new Kernels(host.kernels, windows, holders);
+  const kernels = new Kernels(host.kernels, presence.windows, holders);
   const kernelNews = new KernelNews(state);
   const presenters = new Presenters(activity, kernels, holders, host);
   const runs = new Runs();
+  const writers = new OutputWriters({ holders, notebooks, presence, saves });
   const pending = new PendingCalls();
   const dialogs = new Dialogs(pending, windows);
   const undo = new Undo(notebooks, saves, activity);
@@ -104,6 +109,7 @@ export function createEngine(
     kernelNews,
     kernels,
     notebooks,
+    presence,
     presenters,
     proposals,
     restrictions,
@@ -111,8 +117,10 @@ export function createEngine(
     saves,
     textFiles,
     windows,
+    writers,
     keepAlive: () => host.keepAlive()
   };
+  const userCells = new UserCells(parts);
   const opener = new Opener(parts);
   const services = {
     cellRunner: new CellRunner(parts),
@@ -146,6 +154,10 @@ export function createEngine(
     services
   });
 
+  const changed = (path: string): void =>
+    void notify({ type: 'changed', path }).catch(() => undefined);
+  presence.returned.connect((_, path) => changed(path));
+
   async function notify(event: EngineEvent): Promise<void> {
     switch (event.type) {
       case 'changed':
@@ -154,6 +166,8 @@ export function createEngine(
           await notebooks.follow(documents.at(event.path));
           await proposals.replan(event.path);
           follower.keepOnly(await windows.documents());
+          userCells.watchSoon();
+          await writers.of(documents.at(event.path)).followHolder();
         }
         return;
       case 'saved':
@@ -169,6 +183,10 @@ export function createEngine(
         return pending.find(event.callId)?.showsDialog(event.windowId);
       case 'progress':
         return pending.find(event.callId)?.report(event.message);
+      case 'kernelShown':
+        return userCells.watchNewKernels();
+      case 'userCell':
+        return userCells.notify(event);
       default:
         return runs.notify(event);
     }
@@ -178,12 +196,18 @@ export function createEngine(
     call: (name, input, caller) => {
       holders.latestWindowId = caller.windowId;
       watcher.noteCall();
+      userCells.watchSoon();
       return dispatcher.call(name, input, caller);
     },
     cancel: async requestId => dispatcher.cancel(requestId),
     notify,
     activity: async () => {
       watcher.noteWindow();
+      // It may be back from a network cut, with a cell that was taken over.
+      void windows.documents().then(
+        all => all.forEach(each => changed(each.path)),
+        () => undefined
+      );
       return activity.snapshot();
     },
     owner: {

@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, readdirSync } from 'node:fs';
 import { connect, createServer, type AddressInfo, type Socket } from 'node:net';
+import type { App } from './app';
 import type { Jupyter } from './server';
 
 export const failure = (code: string, cause: RegExp) => ({
@@ -58,6 +59,22 @@ export class Network {
     this.drop();
     this.proxy.close();
   }
+}
+
+/** Stops the page's scripts, as a frozen or stuck tab's are. Returns the thaw. */
+export async function freeze({ page }: App): Promise<() => Promise<void>> {
+  const session = await page.context().newCDPSession(page);
+  await session.send('Debugger.enable');
+  const paused = new Promise(resolve =>
+    session.once('Debugger.paused', resolve)
+  );
+  const stopped = session.send('Runtime.evaluate', { expression: 'debugger' });
+  await paused;
+  return async () => {
+    await session.send('Debugger.resume');
+    await stopped;
+    await session.detach();
+  };
 }
 
 /** Holds the page's next request that `matches` until `fault` has happened. */

@@ -53,7 +53,7 @@ test('a run of no code says that nothing ran, also when its save fails', async (
 test('a run does not show a hidden cell that has got another id', async () => {
   const { world, agent, notebookPath, notebook } = worldWith('open', [
     'wait_for("go")\nprint("secret")',
-    'wait_for("never")'
+    'wait_for("end")'
   ]);
   const run = await agent.start('run_cell', { notebookPath, all: true });
   world.openGate('go');
@@ -64,6 +64,7 @@ test('a run does not show a hidden cell that has got another id', async () => {
   notebook!.save();
   notebook!.close();
   await pass(1000);
+  world.openGate('end');
   expect(JSON.stringify(await agent.settle(run))).not.toContain('secret');
 });
 

@@ -25,7 +25,6 @@ const OUTCOMES = [
   'KERNEL_RESTARTED',
   'NOT_FOUND',
   'READ_ONLY',
-  'SERVER_ERROR',
   'STALE_CELL',
   'STALE_FILE',
   'saved: true',
@@ -35,6 +34,7 @@ const OUTCOMES = [
   'a file was merged',
   'a result left out a hidden cell',
   'a run in a changed kernel',
+  'a run outlived its page',
   "an agent removed a user's line",
   'undo changed text'
 ];

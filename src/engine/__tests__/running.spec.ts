@@ -8,7 +8,7 @@ import {
   WAIT
 } from './support/underway';
 import type { Result } from './support/world';
-import { pass, PLACES, sourcesOf, streamOutput, World } from './support/world';
+import { pass, PLACES, streamOutput, World } from './support/world';
 
 describe.each(PLACES)('in a notebook that is %s', place => {
   test('a run stops at the first error, and names what it skipped', async () => {
@@ -309,22 +309,4 @@ describe('the run of a closed notebook', () => {
     ]);
     expect(world.storage.stat('old')).toBeUndefined();
   });
-});
-
-test('closing the notebook ends its run, and the next uses the stored file', async () => {
-  const { world, agent, notebook, notebookPath, release } = sceneWith('open', [
-    WAIT,
-    '6 * 7'
-  ]);
-  const pending = await agent.start('run_cell', ALL);
-  notebook!.close();
-  expect(await release(pending)).toMatchObject({
-    ...failure('ABORTED', /closed the notebook/),
-    skipped: ['c1']
-  });
-  expect(await agent.ok('run_cell', cell('c1'))).toMatchObject({
-    saved: true,
-    cells: [{ output: '42' }]
-  });
-  expect(sourcesOf(world.readNotebook(notebookPath))).toEqual([WAIT, '6 * 7']);
 });

@@ -159,13 +159,13 @@ test('outputs that could not be stored at first go with the next save', async ()
     'print(1)',
     WAIT
   ]);
-  beforeStorage(
-    world,
-    ({ type }) => type === 'save',
-    () => Promise.reject(new ToolError('SERVER_ERROR', 'Down.'))
-  );
+  world.storage.before = ({ type }) =>
+    type === 'save'
+      ? Promise.reject(new ToolError('SERVER_ERROR', 'Down.'))
+      : undefined;
   const pending = await agent.start('run_cell', ALL);
   expect(printed()[0]).toBe('');
+  world.storage.before = () => undefined;
   expect(await release(pending)).toMatchObject({ saved: true });
   expect(printed()[0]).toBe('1\n');
 });

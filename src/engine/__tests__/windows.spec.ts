@@ -1,7 +1,6 @@
 import type { Scene } from './support/underway';
 import {
   ALL,
-  cell,
   code,
   failure,
   inTransit,
@@ -146,26 +145,16 @@ describe.each<[string, (scene: Scene) => void]>([
     }));
 });
 
-test('a window that closes during a run ends it, and the stored file takes over', async () => {
+test('runs that are queued in a window go on when it closes', async () => {
   const { world, agent, window, release } = sceneWith(
     'open in another window',
-    [WAIT, '6 * 7']
+    [WAIT, 'x = 6']
   );
   const pending = await agent.start('run_cell', ALL);
-  const queued = await agent.start('run_code', code('x = 1'));
+  const queued = await agent.start('run_code', code('x * 7'));
   world.closeWindow(window);
-  expect(await release(pending)).toMatchObject({
-    ...failure('SERVER_ERROR', /closed/),
-    ran: 1,
-    skipped: ['c1']
-  });
-  expect(await agent.settle(queued)).toMatchObject(
-    failure('SERVER_ERROR', /closed/)
-  );
-  expect(await agent.ok('run_cell', cell('c1'))).toMatchObject({
-    saved: true,
-    cells: [{ output: '42' }]
-  });
+  expect(await release(pending)).toMatchObject({ ran: 2, saved: true });
+  expect(await agent.settle(queued)).toMatchObject({ output: '42' });
 });
 
 test('a run outlives the window that its call came through', async () => {

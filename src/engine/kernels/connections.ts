@@ -2,6 +2,7 @@ import type * as nbformat from '@jupyterlab/nbformat';
 import type { Kernel } from '@jupyterlab/services';
 
 import type { Fields } from '../core/errors';
+import { plainLines } from '../core/lineEnds';
 import type {
   ICode,
   IConnectedKernel,
@@ -9,6 +10,7 @@ import type {
   IExecuted,
   IKernelInfo,
   IKernelProgress,
+  IOthersCode,
   RunEvent
 } from '../ports/kernels';
 import { disconnectError } from './disconnectReasons';
@@ -27,6 +29,9 @@ export class Connections implements IConnections {
   ): WatchedKernel {
     const kernel = new WatchedKernel(connection, options);
     this._watched.set(keyOf(kernel), kernel);
+    if (kernel.showsCells) {
+      this._tellOfUserCells(kernel);
+    }
     connection.disposed.connect(() => {
       if (this._watched.get(keyOf(kernel)) === kernel) {
         this._watched.delete(keyOf(kernel));
@@ -50,6 +55,21 @@ export class Connections implements IConnections {
     code: ICode
   ): Promise<IExecuted | 'busy' | undefined> {
     return this._run(runId).execute(code);
+  }
+
+  async record(runId: string): Promise<void> {
+    await this._run(runId).record();
+  }
+
+  async adopt(
+    runId: string,
+    code: IOthersCode
+  ): Promise<IExecuted | undefined> {
+    return this._run(runId).adopt(code);
+  }
+
+  async dismiss(runId: string, messageId: string): Promise<void> {
+    this._runs.get(runId)?.dismiss(messageId);
   }
 
   async progress(runId: string): Promise<IKernelProgress> {
@@ -81,6 +101,20 @@ export class Connections implements IConnections {
     return this._watched.get(connection)?.widgets.withChildren(modelIds) ?? {};
   }
 
+  /** Another client of the kernel cannot tell which request is which cell. */
+  private _tellOfUserCells(kernel: WatchedKernel): void {
+    this._notify({ type: 'kernelShown' });
+    kernel.requests.changed.connect((_, { type: state, request }) => {
+      const { id: messageId, cellId, runId, message } = request;
+      const tells = state === 'sent' || state === 'cutOff' || state === 'ended';
+      if (tells && cellId && !runId) {
+        const code = plainLines(message.content.code);
+        const cell = { connection: keyOf(kernel), messageId, cellId, code };
+        this._notify({ type: 'userCell', state, ...cell });
+      }
+    });
+  }
+
   private _kernel(connection: string): WatchedKernel {
     const kernel = this._watched.get(connection);
     if (!kernel) {
@@ -106,7 +140,7 @@ function keyOf({ connection }: WatchedKernel): string {
 }
 
 export function connected(kernel: WatchedKernel): IConnectedKernel {
-  const { id, name } = kernel.connection;
+  const { id, name, clientId: session } = kernel.connection;
   const { showsCells } = kernel;
-  return { id, spec: name, connection: keyOf(kernel), showsCells };
+  return { id, spec: name, connection: keyOf(kernel), session, showsCells };
 }

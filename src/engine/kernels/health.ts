@@ -1,5 +1,7 @@
 import type { Kernel } from '@jupyterlab/services';
 import { KernelMessage } from '@jupyterlab/services';
+import type { ISignal } from '@lumino/signaling';
+import { Signal } from '@lumino/signaling';
 
 import { delay, within } from '../core/async';
 import type { DisconnectReason } from './disconnectReasons';
@@ -56,9 +58,17 @@ export class Health {
     return this._life.signal;
   }
 
+  /** Emitted, with the cause, as `life` aborts. */
+  get lost(): ISignal<this, unknown> {
+    return this._lost;
+  }
+
   lose(reason: DisconnectReason): void {
     const life = this._life;
     this._life = new AbortController();
+    if (reason === 'closed' || reason === 'unanswered') {
+      this._requests.cutOff();
+    }
     if (reason !== 'unreachable') {
       this._requests.abandon();
     }
@@ -68,6 +78,7 @@ export class Health {
       this._restarting = true;
     }
     life.abort(disconnectError(reason));
+    this._lost.emit(life.signal.reason);
   }
 
   /** Resolves once a request would reach the kernel and be heard from. */
@@ -171,6 +182,7 @@ export class Health {
   private _hasRun = false;
   private _heardAt = 0;
   private _life = new AbortController();
+  private _lost = new Signal<this, unknown>(this);
   private _restarting = false;
   private _timer?: ReturnType<typeof setInterval>;
   private _watchers = 0;

@@ -6,8 +6,10 @@ import type {
   ICode,
   IExecuted,
   IKernelProgress,
+  IOthersCode,
   RunEvent
 } from '../ports/kernels';
+import { disconnectError } from './disconnectReasons';
 import { kernelError } from './kernelErrors';
 import type { IRequest, IRequestChange } from './requests';
 import { sendCode } from './sendCode';
@@ -16,6 +18,8 @@ import type { WatchedKernel } from './watchedKernel';
 
 /** A restart or shutdown begins with an interrupt; its own cue follows. */
 const RESTART_CUE_MS = 400;
+
+type Followed = Pick<IRequest, 'id' | 'executed' | 'executionCount'>;
 
 /** A run's use of a kernel, kept where the kernel's connection is. */
 export class KernelRun {
@@ -68,33 +72,49 @@ export class KernelRun {
     if (!kernel.requests.isFree) {
       return 'busy';
     }
+    // It would be held, and sent at any later time.
+    if (code.isRecorded && kernel.connection.connectionStatus !== 'connected') {
+      throw disconnectError('dropped');
+    }
     const [sent, request] = kernel.requests.sendFor(this._id, () =>
       this._send(code)
     );
-    if (!sent) {
+    return sent && this._follow(sent, code, request);
+  }
+
+  /** Records what other connections send from now on. Resolves once it would hear of it. */
+  async record(): Promise<void> {
+    const { connection, recorder } = this._kernel;
+    this._stopRecording ??= recorder.start();
+    this._recordedBefore = recorder.count;
+    await connection.info;
+  }
+
+  /** Follows recorded code to its end. Gives nothing if the kernel has not had it. */
+  async adopt(code: IOthersCode): Promise<IExecuted | undefined> {
+    const { health, recorder, requests } = this._kernel;
+    this._life.throwIfAborted();
+    const found = await health.watch(recorder.find(code, this._recordedBefore));
+    if (!found) {
       return undefined;
     }
-    this._interrupts ??= kernel.interrupts;
-    this._current = sent;
-    const { ran, outcome, error } = await kernel.health.watch(
-      this._settle(sent, code, request)
-    );
-    this._current = undefined;
-    this._ranByUser.clear();
-    const outputs = ran ? sent.outputs() : [];
-    if (!ran) {
-      sent.skipped?.();
-    } else if (code.cellId && outputs.some(isDisplay)) {
-      this._withDisplays.set(code.cellId, sent);
+    const { messageId } = found;
+    const executed = found.code !== undefined;
+    if (executed) {
+      const { cellId } = code;
+      this._notify({ type: 'began', runId: this._id, cellId, messageId });
     }
-    return {
-      ran,
-      failure: error && toFailure(error),
-      outputs,
-      executionCount: sent.executionCount ?? null,
-      payloads: outcome?.status === 'ok' ? outcome.payloads : undefined,
-      process: outcome && request ? kernel.process : undefined
-    };
+    const result = await this._follow(found, code, { id: messageId, executed });
+    recorder.dismiss(messageId);
+    if (code.cellId && result.failure?.code === 'EXECUTION_ERROR') {
+      requests.failures++;
+    }
+    // Only a reply names the kernel's process, and this has had none.
+    return { ...result, process: undefined };
+  }
+
+  dismiss(messageId: string): void {
+    this._kernel.recorder.dismiss(messageId);
   }
 
   progress(): IKernelProgress {
@@ -103,12 +123,14 @@ export class KernelRun {
     return {
       connected: connection.connectionStatus === 'connected',
       current: first && { cellId: first.cellId, prompt: first.prompt },
-      outputs: this._current?.outputs()
+      outputs: this._current?.outputs(),
+      messageId: this._current?.messageId
     };
   }
 
   end(): Record<string, nbformat.IOutput[]> {
     this._kernel.users--;
+    this._stopRecording?.();
     this._kernel.requests.changed.disconnect(this._onRequest);
     this._kernel.requests.answered.disconnect(this._onAnswer);
     return Object.fromEntries(
@@ -132,14 +154,49 @@ export class KernelRun {
     );
   }
 
+  private async _follow(
+    sent: ISent,
+    code: ICode,
+    request?: Followed
+  ): Promise<IExecuted> {
+    const kernel = this._kernel;
+    this._interrupts ??= kernel.interrupts;
+    this._current = sent;
+    const { ran, outcome, error } = await kernel.health.watch(
+      this._settle(sent, code, request)
+    );
+    this._current = undefined;
+    this._ranByUser.clear();
+    const outputs = ran ? sent.outputs() : [];
+    if (!ran) {
+      sent.skipped?.();
+    } else if (code.cellId && outputs.some(isDisplay)) {
+      this._withDisplays.set(code.cellId, sent);
+    }
+    return {
+      ran,
+      failure: error && toFailure(error),
+      outputs,
+      executionCount:
+        sent.executionCount ?? (outcome && request?.executionCount) ?? null,
+      messageId: request?.id,
+      payloads: outcome?.status === 'ok' ? outcome.payloads : undefined,
+      process: outcome && request ? kernel.process : undefined
+    };
+  }
+
   private async _settle(
     sent: ISent,
-    { mayFail }: ICode,
-    request?: IRequest
+    { mayFail, isRecorded }: ICode,
+    request?: Followed
   ): Promise<{ ran: boolean; outcome?: Outcome; error?: ToolError }> {
     const life = this._life;
     try {
-      const outcome = await unlessAborted(sent.outcome, life);
+      const cutOff = (this._cutOff = new AbortController());
+      const heard = isRecorded
+        ? unlessAborted(sent.outcome, cutOff.signal)
+        : sent.outcome;
+      const outcome = await unlessAborted(heard, life);
       if (outcome.status !== 'error') {
         const ran = outcome.status === 'ok';
         return { ran, outcome, error: ran ? undefined : dropped() };
@@ -181,10 +238,18 @@ export class KernelRun {
     _: unknown,
     { type, request }: IRequestChange
   ): void => {
-    if (type === 'prompted' && this._kernel.showsCells && request.cellId) {
-      this._notify({ type, runId: this._id });
-    } else if (type === 'began' && request.runId === this._id) {
-      this._notify({ type, runId: this._id, cellId: request.cellId });
+    const { id: messageId, cellId, prompt } = request;
+    const runId = this._id;
+    const isOwn = request.runId === runId;
+    if (isOwn && (type === 'prompted' || type === 'resumed')) {
+      this._notify({ type: 'asking', runId, prompt });
+    }
+    if (type === 'prompted' && this._kernel.showsCells && cellId) {
+      this._notify({ type, runId });
+    } else if (type === 'began' && isOwn) {
+      this._notify({ type, runId, cellId, messageId });
+    } else if (type === 'cutOff' && isOwn) {
+      this._cutOff?.abort(disconnectError('dropped'));
     } else if (type === 'sent' && !request.runId && request.cellId) {
       this._ranByUser.add(request.cellId);
     }
@@ -194,11 +259,14 @@ export class KernelRun {
   private _onAnswer = (): void => this._wake();
 
   private _current?: ISent;
+  private _cutOff?: AbortController;
   private _failures: number;
   private _interrupts?: number;
   private _life: AbortSignal;
   /** The cells that the user has run since the run's next step has been waiting. */
   private _ranByUser = new Set<string>();
+  private _recordedBefore = 0;
+  private _stopRecording?: () => void;
   private _wake = (): void => undefined;
   private _withDisplays = new Map<string, ISent>();
 }

@@ -6,6 +6,7 @@ import type { Document } from '../documents/document';
 import type { Holders } from '../documents/holders';
 import { blocked } from '../guardrails/policy';
 import type { INotebook } from '../notebooks/notebook';
+import type { IOpenDocument } from '../ports/documents';
 import type {
   IConnectedKernel,
   IConnections,
@@ -90,6 +91,29 @@ export class Kernels {
       );
     }
     return { ...kernel, connections: place.connections };
+  }
+
+  /** The kernel of one open copy, by its window's connection. `ifKnown` connects to none. */
+  async shownIn(
+    { path, windowId }: IOpenDocument,
+    { ifKnown = false } = {}
+  ): Promise<IKernel | undefined> {
+    const place = this._windows.get(windowId).kernels;
+    const kernel = await (ifKnown ? place.known(path) : place.find(path));
+    const { connections } = place;
+    return kernel?.showsCells ? { ...kernel, connections } : undefined;
+  }
+
+  /** The engine's own connection to a window's kernel, where that would outlive the window. */
+  async beside(shown: IKernel): Promise<IKernel | undefined> {
+    const { connections } = this._own;
+    const goesWithWindow =
+      shown.connections === connections ||
+      (await this._windowsWith(shown.id)).length > 0;
+    const kernel = goesWithWindow
+      ? undefined
+      : await this._own.connect(shown.id);
+    return kernel && { ...kernel, connections };
   }
 
   /** The path of the notebook that a kernel belongs to, if any. */

@@ -5,12 +5,16 @@ import { Signal } from '@lumino/signaling';
 
 /** An execute request that the kernel has not finished. */
 export interface IRequest {
+  readonly id: string;
   readonly message: KernelMessage.IExecuteRequestMsg;
   readonly cellId?: string;
   /** Absent for the user's. */
   runId?: string;
   /** The kernel has begun its code, and so has not dropped it. */
   executed?: boolean;
+  executionCount?: number | null;
+  /** Some of its messages may never reach this connection. */
+  isCutOff?: boolean;
   /** What `input()` is asking. */
   prompt?: string;
   /** The status of the kernel's reply. */
@@ -19,7 +23,7 @@ export interface IRequest {
 }
 
 export interface IRequestChange {
-  type: 'sent' | 'began' | 'prompted' | 'ended';
+  type: 'sent' | 'began' | 'prompted' | 'resumed' | 'cutOff' | 'ended';
   request: IRequest;
 }
 
@@ -31,6 +35,11 @@ export class Requests {
     private _idOf: (nativeCellId: string) => string | undefined
   ) {
     _connection.anyMessage.connect((_, { msg }) => this._observe(msg));
+    _connection.connectionStatusChanged.connect((_, status) => {
+      if (status !== 'connected') {
+        this.cutOff();
+      }
+    });
   }
 
   /** How many errors have made the kernel drop its queue. */
@@ -65,9 +74,17 @@ export class Requests {
     }
   }
 
+  /** While another client is connected, the server keeps nothing for one that is away. */
+  cutOff(): void {
+    for (const request of this.open.filter(each => !each.isCutOff)) {
+      request.isCutOff = true;
+      this._changed.emit({ type: 'cutOff', request });
+    }
+  }
+
   /** Forgets requests that the kernel will never answer. */
-  abandon(): void {
-    for (const request of this.open) {
+  abandon(requests = this.open): void {
+    for (const request of requests) {
       request.status = 'aborted';
       this._close(request);
     }
@@ -86,14 +103,19 @@ export class Requests {
       return this._add(msg as KernelMessage.IExecuteRequestMsg);
     }
     if (type === 'input_reply') {
-      return this.open.forEach(request => (request.prompt = undefined));
+      for (const request of this.open.filter(r => r.prompt !== undefined)) {
+        request.prompt = undefined;
+        this._changed.emit({ type: 'resumed', request });
+      }
+      return;
     }
     const request = this._open.get(parent.msg_id ?? '');
     if (!request) {
       return;
     }
-    if (type === 'execute_input') {
+    if (KernelMessage.isExecuteInputMsg(msg)) {
       request.executed = true;
+      request.executionCount = msg.content.execution_count;
       this._changed.emit({ type: 'began', request });
     } else if (KernelMessage.isInputRequestMsg(msg)) {
       request.prompt = msg.content.prompt;
@@ -115,13 +137,14 @@ export class Requests {
   private _add(message: KernelMessage.IExecuteRequestMsg): void {
     const native = message.metadata.cellId;
     const cellId = typeof native === 'string' ? this._idOf(native) : undefined;
-    const request = { message, cellId, runId: this._sender };
-    this._open.set(message.header.msg_id, request);
+    const id = message.header.msg_id;
+    const request = { id, message, cellId, runId: this._sender };
+    this._open.set(id, request);
     this._changed.emit({ type: 'sent', request });
   }
 
   private _close(request: IRequest): void {
-    this._open.delete(request.message.header.msg_id);
+    this._open.delete(request.id);
     this._changed.emit({ type: 'ended', request });
   }
 

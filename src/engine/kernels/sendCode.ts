@@ -82,6 +82,7 @@ export function sendCode(
   };
   const sent: ISent = {
     outcome: future.done.then(settle),
+    messageId: future.msg.header.msg_id,
     outputs: () => collector.outputs,
     cancel: () => future.dispose()
   };

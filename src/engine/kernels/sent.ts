@@ -11,6 +11,7 @@ export interface ISent {
   /** Rejects if nobody is listening for the answer any more. */
   outcome: Promise<Outcome>;
   outputs(): nbformat.IOutput[];
+  messageId?: string;
   executionCount?: number | null;
   /** Stops waiting for an answer that will never come. */
   cancel(): void;

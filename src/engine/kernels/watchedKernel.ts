@@ -2,10 +2,12 @@ import type { Kernel, KernelMessage } from '@jupyterlab/services';
 
 import { unlessAborted, within } from '../core/async';
 import { hasCode } from '../core/errors';
+import type { IExecution } from '../ports/documents';
 import type { IKernelInfo } from '../ports/kernels';
 import type { IHealthOptions } from './health';
 import { Health } from './health';
 import { couldNotBe } from './kernelErrors';
+import { Recorder } from './recorder';
 import { Requests } from './requests';
 import type { ISent } from './sent';
 import { WidgetStates } from './widgetStates';
@@ -54,6 +56,10 @@ export class WatchedKernel {
   /** The runs that are using it or waiting their turn. */
   users = 0;
 
+  get recorder(): Recorder {
+    return (this._recorder ??= new Recorder(this.connection, this.health));
+  }
+
   get showsCells(): boolean {
     return !!this._shown;
   }
@@ -71,6 +77,23 @@ export class WatchedKernel {
   sendShownCell(cellId: string, source: string): ISent | undefined {
     this.connection.removeInputGuard();
     return this._shown?.send(cellId, source);
+  }
+
+  /**
+   * Whether outputs that the engine has recorded may go into a cell on show. They
+   * may not if it has been run again, or while they would remove its `input()` box.
+   */
+  yieldsTo(cellId: string, { messageId, isRunning }: IExecution): boolean {
+    const request = this.requests.open.findLast(r => r.cellId === cellId);
+    if (!request || !messageId) {
+      return true;
+    }
+    if (request.id === messageId && !isRunning) {
+      this.requests.abandon([request]);
+      this.connection.removeInputGuard();
+      return true;
+    }
+    return request.id === messageId && request.prompt === undefined;
   }
 
   /** Resolves with whether the kernel stopped. */
@@ -123,6 +146,7 @@ export class WatchedKernel {
   }
 
   private _interruptedAt = 0;
+  private _recorder?: Recorder;
   private _session?: string;
   private _shown?: IShownCells;
 }

@@ -27,6 +27,8 @@ export interface INotebook extends INotebookView {
   readonly document: Document;
   /** All of this is known to be in storage. */
   readonly isSaved: boolean;
+  /** The open document that it was read from. */
+  readonly heldBy?: string;
   /** The cell that the user is typing in. */
   readonly typingIn?: string;
   readonly userRuns?: Record<string, RunState>;

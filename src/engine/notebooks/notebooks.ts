@@ -245,11 +245,12 @@ export class Notebooks {
       // The window knows the levels of the file that it has in it.
       document.storedLevels = undefined;
     }
-    const copy = await this._inWindow(held, document).read(
+    const read = await this._inWindow(held, document).read(
       open,
       document,
       outputsOf
     );
+    const copy = read && { ...read, heldBy: inRoom ? undefined : open.id };
     if (!copy || open.shared) {
       return copy && { ...copy, isSaved: inRoom, held };
     }

@@ -90,6 +90,10 @@ export interface IExecution {
   outputs: readonly nbformat.IOutput[];
   executionCount: number | null;
   trusted: boolean;
+  /** The request that made the outputs. */
+  messageId?: string;
+  /** More are to come. */
+  isRunning?: boolean;
 }
 
 /** In a list, each index counts on the operations before it. */

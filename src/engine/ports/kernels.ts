@@ -26,6 +26,8 @@ export interface IConnectedKernel {
   spec: string;
   /** Names the connection in calls of `IConnections`. */
   connection: string;
+  /** Signs the messages that the connection sends. */
+  session: string;
   /** It is the connection of a notebook on show, whose cells take their own outputs. */
   showsCells: boolean;
 }
@@ -60,6 +62,14 @@ export interface ICode {
   /** Its error is expected, and drops nothing that is queued. */
   mayFail?: boolean;
   silent?: boolean;
+  /** Another connection records it, so this one gives up as soon as it may miss something. */
+  isRecorded?: boolean;
+}
+
+/** Code that another connection has sent. It is known by `messageId`, or else by `session`. */
+export interface IOthersCode extends ICode {
+  messageId?: string;
+  session?: string;
 }
 
 export interface IExecuted {
@@ -68,6 +78,7 @@ export interface IExecuted {
   failure?: IFailure;
   outputs: nbformat.IOutput[];
   executionCount: number | null;
+  messageId?: string;
   payloads?: Fields[];
   /** Names the kernel's process, and so changes with every restart. */
   process?: string;
@@ -79,6 +90,7 @@ export interface IKernelProgress {
   current?: { cellId?: string; prompt?: string };
   /** Of the run's code that is in the kernel now. */
   outputs?: nbformat.IOutput[];
+  messageId?: string;
 }
 
 export interface IKernelInfo {
@@ -97,6 +109,12 @@ export interface IConnections {
    * gives `busy`; or if the cell on show is no longer that code, and gives nothing.
    */
   execute(runId: string, code: ICode): Promise<IExecuted | 'busy' | undefined>;
+  /** Records what other connections send from now on. Resolves once it would hear of it. */
+  record(runId: string): Promise<void>;
+  /** Follows recorded code to its end. Gives nothing if the kernel has not had it. */
+  adopt(runId: string, code: IOthersCode): Promise<IExecuted | undefined>;
+  /** Drops the record of a request that its sender has seen through. */
+  dismiss(runId: string, messageId: string): Promise<void>;
   progress(runId: string): Promise<IKernelProgress>;
   /** Gives the outputs of the run's cells whose displays a later one may have updated. */
   end(runId: string): Promise<Record<string, nbformat.IOutput[]>>;
@@ -112,9 +130,24 @@ export interface IConnections {
   ): Promise<Record<string, Fields>>;
 }
 
-/** What connections tell the engine of its runs. */
+/** What a window tells of a cell that the user runs. `cutOff`: it will not hear all of it. */
+export interface IUserCellEvent {
+  type: 'userCell';
+  state: 'sent' | 'cutOff' | 'ended';
+  connection: string;
+  messageId: string;
+  cellId: string;
+  code: string;
+}
+
+/** What connections tell the engine of runs. */
 export type RunEvent =
-  | { type: 'began'; runId: string; cellId?: string }
+  | IUserCellEvent
+  /** A notebook on show has got a kernel. */
+  | { type: 'kernelShown' }
+  | { type: 'began'; runId: string; cellId?: string; messageId: string }
+  /** The run's own cell waits in `input()`, or with no `prompt`, has been answered. */
+  | { type: 'asking'; runId: string; prompt?: string }
   | { type: 'prompted'; runId: string }
   | {
       type: 'displayUpdated';

@@ -4,25 +4,27 @@ import { messageOf } from '../core/errors';
 import { hashText } from '../core/text';
 import type { IQueuedCell } from '../documents/document';
 import type { KernelNews } from '../kernels/kernelNews';
-import type { IKernel, Kernels } from '../kernels/kernels';
+import type { IKernel } from '../kernels/kernels';
 import { assertUnlocked } from '../kernels/kernels';
 import type { ICell } from '../notebooks/cell';
 import { tagsOf } from '../notebooks/cell';
 import type { INotebook } from '../notebooks/notebook';
 import { assertNoConflict, assertVisible } from '../notebooks/notebook';
 import type { Notebooks } from '../notebooks/notebooks';
-import type { Saves } from '../notebooks/saves';
+import type { ISaved, Saves } from '../notebooks/saves';
 import type { ICall } from '../ports/call';
-import type { IExecuted } from '../ports/kernels';
 import type { Presenters } from '../results/presenters';
 import { takeFitting } from '../results/paging';
 import { assertRunnable } from './assertRunnable';
 import type { ISelection } from './cellSelection';
 import { select } from './cellSelection';
 import { LatestCopy } from './latestCopy';
-import type { IStored } from './outputWriter';
-import { OutputWriter } from './outputWriter';
-import type { IStep } from './run';
+import { writeAsTheyCome } from './liveOutputs';
+import { statusOf } from './outcome';
+import type { IEntry, IStored, OutputWriters } from './outputWriter';
+import type { IRouteParts } from './route';
+import { Route } from './route';
+import type { IStep, Result } from './run';
 import { Run } from './run';
 import { RunReport } from './runReport';
 import type { Runs } from './runs';
@@ -34,15 +36,15 @@ export interface IRunOptions {
   written?: ReadonlySet<string>;
 }
 
-export interface IRunnerParts {
+export interface IRunnerParts extends IRouteParts {
   activity: Activity;
   keepAlive(): () => void;
   kernelNews: KernelNews;
-  kernels: Kernels;
   notebooks: Notebooks;
   presenters: Presenters;
   runs: Runs;
   saves: Saves;
+  writers: OutputWriters;
 }
 
 /** Runs a notebook's cells, and stores their outputs. */
@@ -98,19 +100,19 @@ export class CellRunner {
       const again = select(now, { ...selection, sourceHash: undefined }, seen);
       return textOf(again.cells.map(({ cell }) => cell)) === textOf(code);
     };
-    const { run, stored } = this._start(latest, code, call, () =>
+    const { run, stored } = this._start(latest, code, written, call, () =>
       restart
         ? kernels.restart(notebook, () => call.assertStillAllowed())
         : kernels.ensure(notebook, () => call.assertStillAllowed())
     );
     const report = new RunReport(run, call, this._parts, latest);
-    const { saved: hasOutputs, note } = await stored;
+    const { note, saving: auto, ...outputs } = await stored;
     // What was written in a tab may have gone with it, unsaved.
-    const saved = hasOutputs && (notebook.isSaved || written.size === 0);
+    const ran = new Set(run.states.map(each => each.ran && each.step.cellId));
+    const hasEdits = notebook.isSaved || [...written].every(id => ran.has(id));
+    const saved = outputs.saved && hasEdits;
     call.log({ cellId: run.failure?.state?.step.cellId ?? code[0].id });
-    const hasWork = written.size > 0 || run.states.some(each => each.begun);
-    const auto = hasWork && (await this._parts.saves.afterRun(document, call));
-    const insists = save && !run.failure && !note && !(auto || { saved }).saved;
+    const insists = save && !run.failure && !note && !(auto ?? { saved }).saved;
     const saving = insists ? await this._save(notebook, call) : auto;
     // A note says that outputs are missing, which no save would mend.
     return report.ofCells(
@@ -122,40 +124,54 @@ export class CellRunner {
   private _start(
     latest: LatestCopy,
     cells: ICell[],
+    written: ReadonlySet<string>,
     call: ICall,
     connect: () => Promise<IKernel>
   ): { run: Run; stored: Promise<IStored> } {
-    const { notebooks, runs } = this._parts;
-    const writer = new OutputWriter(notebooks, latest.notebook.document);
-    const store = ({ id: cellId, source }: ICell, result: IExecuted): void => {
-      const { outputs, executionCount } = result;
-      const execution = { outputs, executionCount, trusted: true };
-      writer.put({ cellId, source, execution });
-    };
-    const withDisplays = new Map<string, [ICell, IExecuted]>();
-    const onRan = (cell: ICell, result: IExecuted): void => {
-      latest.notebook.document.ranIn(run.kernel!.id);
-      if (run.kernel!.showsCells) {
+    const { runs, saves, writers } = this._parts;
+    const { document } = latest.notebook;
+    const writer = writers.of(document);
+    const entries = new Map<string, IEntry>();
+    const onRan = ({ id: cellId, source }: ICell, result: Result): void => {
+      const { outputs, executionCount, messageId, shownIn, takenFrom } = result;
+      const execution = { outputs, executionCount, messageId, trusted: true };
+      document.ranIn(run.kernel!.id);
+      // The user has cleared the cell, run it again, or closed it with what it had.
+      if (
+        shownIn &&
+        result.failure &&
+        result.failure.code !== 'EXECUTION_ERROR'
+      ) {
         return;
       }
-      store(cell, result);
-      if (result.outputs.some(each => each.output_type === 'display_data')) {
-        withDisplays.set(cell.id, [cell, result]);
-        runs.followDisplays(run, (cellId, outputs) => {
-          const [cell, result] = withDisplays.get(cellId) ?? [];
-          return cell && store(cell, { ...result!, outputs });
+      entries.set(
+        cellId,
+        writer.put({ cellId, source, execution, shownIn, takenFrom })
+      );
+      if (
+        !shownIn &&
+        outputs.some(each => each.output_type === 'display_data')
+      ) {
+        runs.followDisplays(run, (id, updated) => {
+          const entry = entries.get(id);
+          return entry && writer.update(entry, updated);
         });
       }
     };
+    const route = new Route(call.id, this._parts, document);
     const run = new Run(
       call,
-      cells.map(cell => this._step(latest, cell, call, onRan))
+      route,
+      cells.map(cell => this._step(latest, cell, call, route, onRan))
     );
+    const save = async (): Promise<ISaved | undefined> =>
+      written.size > 0 || run.states.some(each => each.begun)
+        ? saves.afterRun(document, call)
+        : undefined;
     const release = this._parts.keepAlive();
     const stored = runs
       .execute(run, call, connect)
-      .then(() => writer.close())
-      .then(each => (run.kernel?.showsCells ? { saved: false } : each))
+      .then(() => writer.finish([...entries.values()], save))
       .finally(release);
     return { run, stored };
   }
@@ -164,13 +180,15 @@ export class CellRunner {
     latest: LatestCopy,
     cell: ICell,
     call: ICall,
-    onRan: (cell: ICell, result: IExecuted) => void
+    route: Route,
+    onRan: (cell: ICell, result: Result) => void
   ): IStep {
-    const { activity } = this._parts;
+    const { activity, writers } = this._parts;
     const { document } = latest.notebook;
     const { id, source } = cell;
     const queued: IQueuedCell = { state: 'queued' };
     const dequeue = document.queue(id, queued);
+    let stopWriting: (() => void) | undefined;
     return {
       cellId: id,
       code: source,
@@ -182,10 +200,18 @@ export class CellRunner {
       },
       onBegun: () => {
         queued.state = 'running';
+        const writer = writers.of(document);
+        writer.forget(id);
+        stopWriting = writeAsTheyCome(
+          writer,
+          () => ({ cellId: id, source, ...route.whereabouts }),
+          () => route.progress()
+        );
         activity.recordRun(document.path, id, hashText(source), call.agent);
       },
       onEnded: result => {
         dequeue();
+        stopWriting?.();
         if (queued.state === 'running') {
           activity.recordOutcome(document.path, id, statusOf(result));
         }
@@ -200,7 +226,7 @@ export class CellRunner {
   private async _save(
     { document }: INotebook,
     call: ICall
-  ): Promise<IStored | undefined> {
+  ): Promise<ISaved | undefined> {
     call.progress = undefined;
     try {
       const wasOpen = await this._parts.notebooks.save(document.path, call);
@@ -217,18 +243,6 @@ function textOf(cells: ICell[]): string {
       type === 'code' ? [id, source] : []
     )
   );
-}
-
-function statusOf(result?: IExecuted): string {
-  if (result?.outputs.some(({ output_type }) => output_type === 'error')) {
-    return 'error';
-  }
-  const { code } = result?.failure ?? {};
-  return code === 'EXECUTION_ERROR'
-    ? 'error'
-    : result && !code
-      ? 'ok'
-      : 'aborted';
 }
 
 /** The cells that the call wrote and that are not to run. */

@@ -17,6 +17,7 @@ import type { ICall } from '../ports/call';
 import type { ICode } from '../ports/kernels';
 import type { IRunnerParts } from './cellRunner';
 import { LatestCopy } from './latestCopy';
+import { Route } from './route';
 import { Run } from './run';
 import { RunReport } from './runReport';
 
@@ -76,7 +77,8 @@ export class CodeRunner {
         notebook?.document.ranIn(run.kernel!.id);
       }
     };
-    const run: Run = new Run(call, [{ ...code, check, onBegun }]);
+    const route = new Route(call.id, this._parts, notebook?.document);
+    const run: Run = new Run(call, route, [{ ...code, check, onBegun }]);
     const report = new RunReport(run, call, this._parts, latest);
     await this._parts.runs.execute(run, call, connect);
     return { run, report };

@@ -5,9 +5,17 @@ import { kernelError } from '../kernels/kernelErrors';
 import type { IKernel } from '../kernels/kernels';
 import type { ICall } from '../ports/call';
 import type { ICode, IExecuted, IKernelProgress } from '../ports/kernels';
+import type { IWhereabouts, Route } from './route';
 
 /** A cell on show changes this often between a check and its sending only by mischance. */
 const MOST_ATTEMPTS = 3;
+
+export type Result = IExecuted & IWhereabouts;
+
+export interface IRunProgress extends IKernelProgress {
+  /** The page that sent the step has gone. `prompt`: what `input()` was asking then. */
+  unattended?: { prompt?: string };
+}
 
 /** One cell, or one piece of code, of a run. */
 export interface IStep extends ICode {
@@ -15,7 +23,7 @@ export interface IStep extends ICode {
   check(kernel: IKernel): Promise<void>;
   onBegun?(): void;
   /** Called once for each step, whether it ran or not. */
-  onEnded?(result?: IExecuted): void;
+  onEnded?(result?: Result): void;
 }
 
 export interface IStepState {
@@ -43,19 +51,23 @@ export type TakeTurn = (
 export class Run {
   constructor(
     private _call: ICall,
+    readonly route: Route,
     steps: IStep[]
   ) {
     this.states = steps.map(step => ({ step }));
   }
 
   readonly states: IStepState[];
-  kernel?: IKernel;
   /** The kernel's process, once that has answered. */
   process?: string;
   failure?: { error: ToolError; state?: IStepState };
 
   get id(): string {
     return this._call.id;
+  }
+
+  get kernel(): IKernel | undefined {
+    return this.route.kernel;
   }
 
   /** The step that is in the kernel, or is next. */
@@ -69,13 +81,9 @@ export class Run {
     takeTurn: TakeTurn
   ): Promise<void> {
     try {
-      const kernel = (this.kernel = await connect());
-      await kernel.connections.begin(kernel.connection, this.id);
+      const kernel = await this.route.begin(connect);
       // Also behind other runs, what the user does to the first cell can end the wait.
-      const free = kernel.connections.whenFree(
-        this.id,
-        this.current?.step.cellId
-      );
+      const free = this.route.whenFree(this.current?.step.cellId);
       const turn = takeTurn(kernel.id, () =>
         free.then(() => this._sendAll(kernel))
       );
@@ -86,32 +94,37 @@ export class Run {
     while (this.current) {
       this._end(this.current);
     }
-    const updated = await this.kernel?.connections.end(this.id).catch(() => {});
+    const updated = await this.route.end();
     for (const state of this.states) {
       const { cellId = '' } = state.step;
-      if (updated && Object.hasOwn(updated, cellId)) {
+      if (Object.hasOwn(updated, cellId)) {
         state.outputs = updated[cellId];
       }
     }
   }
 
   /** The kernel has begun a step. From another window, the news can trail the result. */
-  begun(cellId?: string): void {
+  begun(cellId?: string, messageId?: string): void {
     const state = this.current;
     if (state && state.step.cellId === cellId && !state.begun) {
+      this.route.told.messageId = messageId;
       state.begun = true;
       state.step.onBegun?.();
     }
   }
 
   /** Asks after the kernel, and takes in the outputs so far. */
-  async progress(): Promise<IKernelProgress> {
+  async progress(): Promise<IRunProgress> {
     const state = this.current;
-    const progress = await this.kernel?.connections.progress(this.id);
+    const progress = await this.route.progress();
     if (state && state === this.current) {
       state.outputs = progress?.outputs ?? state.outputs;
     }
-    return progress ?? { connected: false };
+    const { told, whereabouts } = this.route;
+    const unattended = whereabouts.takenFrom
+      ? { prompt: told.prompt }
+      : undefined;
+    return { connected: false, ...progress, unattended };
   }
 
   private async _sendAll(kernel: IKernel): Promise<void> {
@@ -132,23 +145,18 @@ export class Run {
     }
   }
 
-  private async _send(step: IStep, kernel: IKernel): Promise<IExecuted> {
-    const { connections } = kernel;
+  private async _send(step: IStep, kernel: IKernel): Promise<Result> {
+    const { route } = this;
     const call = this._call;
     const { code, cellId, mayFail, silent } = step;
     for (let attempt = 0; attempt < MOST_ATTEMPTS;) {
       do {
         await call.whenUnpaused();
-        await connections.whenFree(this.id, cellId);
-        await step.check(kernel);
+        await route.whenFree(cellId);
+        await route.despiteLoss(() => step.check(kernel));
       } while (call.paused);
       call.assertStillAllowed();
-      const result = await connections.execute(this.id, {
-        code,
-        cellId,
-        mayFail,
-        silent
-      });
+      const result = await route.execute({ code, cellId, mayFail, silent });
       if (!result) {
         attempt++;
       } else if (result !== 'busy') {
@@ -161,9 +169,9 @@ export class Run {
     );
   }
 
-  private _end(state: IStepState, result?: IExecuted): void {
+  private _end(state: IStepState, result?: Result): void {
     // With no result it may still have begun, in a window that has since gone.
-    state.ran = result?.ran ?? !!state.begun;
+    state.ran = !!result?.ran || !!state.begun;
     state.result = result;
     state.outputs = result?.outputs ?? state.outputs;
     this._done++;

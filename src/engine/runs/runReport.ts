@@ -13,12 +13,11 @@ import type { ICell } from '../notebooks/cell';
 import type { INotebook } from '../notebooks/notebook';
 import { accessOf } from '../notebooks/notebook';
 import type { ICall } from '../ports/call';
-import type { IKernelProgress } from '../ports/kernels';
 import type { CellPresenter } from '../results/cellPresenter';
 import { shortenOutput, takeFitting } from '../results/paging';
 import type { Presenters } from '../results/presenters';
 import type { LatestCopy } from './latestCopy';
-import type { IStepState, Run } from './run';
+import type { IRunProgress, IStepState, Run } from './run';
 
 const CODE_OUTPUT_LENGTH = 12_000;
 const CELL_OUTPUT_LENGTH = 6000;
@@ -255,13 +254,18 @@ export class RunReport {
     });
   }
 
-  private _message(kernel: IKernelProgress): string {
+  private _message(kernel: IRunProgress): string {
     const { current } = this._run;
     if (!current) {
       return 'Saving the outputs.';
     }
     if (kernel.current?.prompt !== undefined) {
       return 'The kernel waits for the user to answer input() in the notebook. interrupt_kernel cancels it.';
+    }
+    if (kernel.unattended) {
+      return kernel.unattended.prompt === undefined
+        ? 'Running; the page that sent it has gone. If it waits in input(), nobody can answer, and interrupt_kernel ends it.'
+        : 'It waits in input(), and the page that could answer has gone. interrupt_kernel ends it.';
     }
     if (!kernel.connected) {
       return 'Starting or connecting to the kernel.';

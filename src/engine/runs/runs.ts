@@ -4,6 +4,7 @@ import { KeyedQueue } from '../core/async';
 import type { IKernel } from '../kernels/kernels';
 import type { ICall } from '../ports/call';
 import type { RunEvent } from '../ports/kernels';
+import { runIdOf } from './route';
 import type { Run } from './run';
 
 /** A display of an older run than this no longer follows its updates. */
@@ -32,14 +33,19 @@ export class Runs {
     }
   }
 
-  notify(event: RunEvent): void {
-    const underWay = this._underWay.get(event.runId);
+  notify(event: Extract<RunEvent, { runId: string }>): void {
+    const runId = runIdOf(event.runId);
+    const underWay = this._underWay.get(runId);
     if (event.type === 'began') {
-      underWay?.run.begun(event.cellId);
+      underWay?.run.begun(event.cellId, event.messageId);
+    } else if (event.type === 'asking') {
+      if (underWay) {
+        underWay.run.route.told.prompt = event.prompt;
+      }
     } else if (event.type === 'prompted') {
       underWay?.call.awaitUser();
     } else {
-      this._displays.get(event.runId)?.(event.cellId, event.outputs);
+      this._displays.get(runId)?.(event.cellId, event.outputs);
     }
   }
 

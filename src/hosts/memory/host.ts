@@ -10,9 +10,10 @@ import type { IMethodCall } from '../../engine/ports/remote';
 import { invoke, remote } from '../../engine/ports/remote';
 import type { IWindow } from '../../engine/ports/window';
 import type { IWindows } from '../../engine/ports/windows';
-import { WindowGone } from '../../engine/ports/windows';
+import { WindowFrozen, WindowGone } from '../../engine/ports/windows';
 import type { IKernelWorld, MemoryKernel } from './kernel';
 import { KernelServer, MemoryKernels } from './kernels';
+import type { MemoryNotebook } from './notebook';
 import { MemoryState } from './state';
 import { MemoryStorage } from './storage';
 import { MemoryWindow } from './window';
@@ -61,11 +62,12 @@ export class MemoryHost implements IKernelWorld {
 
   openWindow(): MemoryWindow {
     const windowId = `w${this._windows.size + 1}`;
-    const window = new MemoryWindow(
+    const window: MemoryWindow = new MemoryWindow(
       {
         windowId,
         storage: this.storage,
         notify: event =>
+          window.kernels.isCut ||
           void this.engine.notify(asJson(event)).catch(() => undefined)
       },
       // In JupyterLite the engine's own kernels are those of the first tab.
@@ -89,6 +91,21 @@ export class MemoryHost implements IKernelWorld {
         )
       );
     window.documents.forEach(document => document.close());
+  }
+
+  /** The window loses its network until the returned function is called. */
+  cutOff(window: MemoryWindow): () => void {
+    const link = this._windows.get(window.id)!;
+    window.kernels.isCut = true;
+    link.life.abort(new ToolError('SERVER_ERROR', 'The page was cut off.'));
+    link.life = new AbortController();
+    return () => {
+      window.kernels.isCut = false;
+      for (const document of window.documents) {
+        void (document as MemoryNotebook).kernel?.connection.reconnect();
+        void this.engine.notify({ type: 'changed', path: document.path });
+      }
+    };
   }
 
   /** As when the engine's tab is reloaded, and another tab takes over. */
@@ -123,7 +140,7 @@ export class MemoryHost implements IKernelWorld {
     const open = (): MemoryWindow[] =>
       [...this._windows.values()]
         .map(({ window }) => window)
-        .filter(w => !w.isClosed);
+        .filter(w => !w.isClosed && !w.kernels.isCut);
     const withKernels = (): MemoryWindow[] =>
       this._options.lite ? open() : [];
     return {
@@ -149,11 +166,11 @@ export class MemoryHost implements IKernelWorld {
   private async _request(id: string, call: IMethodCall): Promise<unknown> {
     const { window, life } = this._windows.get(id)!;
     await this.inTransit(call, 'request');
-    if (window.isClosed) {
+    if (window.isClosed || window.kernels.isCut) {
       throw new WindowGone();
     }
     if (window.isFrozen) {
-      throw new ToolError('SERVER_ERROR', 'The browser tab is frozen or busy.');
+      throw new WindowFrozen();
     }
     const answering = invoke(window.port, asJson(call)).then(
       value => asJson({ value, failure: undefined }),

@@ -13,6 +13,7 @@ import { PythonError, runPython } from './python';
 type Message = KernelMessage.IMessage;
 
 interface ISocket {
+  isCut(): boolean;
   onopen?: () => void;
   onmessage?: (event: { data: Message }) => void;
 }
@@ -38,6 +39,13 @@ class Connection extends KernelConnection {
   }
 }
 
+function channelOf(type: string): string {
+  if (type === 'input_request') {
+    return 'stdin';
+  }
+  return type.endsWith('_reply') ? 'shell' : 'iopub';
+}
+
 /** A kernel that speaks Jupyter's messages to JupyterLab's own `KernelConnection`. */
 export class MemoryKernel {
   constructor(
@@ -58,13 +66,15 @@ export class MemoryKernel {
     return { id: this.id, name: this.name, execution_state: state };
   }
 
-  connect(): Kernel.IKernelConnection {
+  /** While `isCut` gives true, the kernel's messages are lost on the way. */
+  connect(isCut = (): boolean => false): Kernel.IKernelConnection {
     const open = (socket: ISocket): void => void this._sockets.add(socket);
     const close = (socket: ISocket): void => void this._sockets.delete(socket);
     const take = (message: Message, socket: ISocket): void =>
       this._take(message, socket);
     class Socket implements ISocket {
       onopen?: () => void;
+      isCut = isCut;
       protocol = '';
       constructor() {
         open(this);
@@ -143,8 +153,7 @@ export class MemoryKernel {
       const { message, socket, isDropped } = next;
       const emit = (type: string, content: Fields): void => {
         if (session === this._session) {
-          const channel = type.endsWith('_reply') ? 'shell' : 'iopub';
-          this._send(channel, type, content, message, socket);
+          this._send(channelOf(type), type, content, message, socket);
         }
       };
       emit('status', { execution_state: 'busy' });
@@ -222,7 +231,7 @@ export class MemoryKernel {
     };
     const json = JSON.stringify(KernelMessage.createMessage(options as never));
     for (const socket of this._sockets) {
-      if (channel === 'iopub' || socket === sender) {
+      if (!socket.isCut() && (channel === 'iopub' || socket === sender)) {
         socket.onmessage?.({ data: JSON.parse(json) as Message });
       }
     }

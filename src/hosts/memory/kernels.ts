@@ -66,6 +66,8 @@ export class MemoryKernels implements IKernels {
   }
 
   readonly connections: Connections;
+  /** Its connections hear nothing, and do not know it. */
+  isCut = false;
 
   async specs(): Promise<IKernelSpec[]> {
     return this.server.specs;
@@ -130,16 +132,24 @@ export class MemoryKernels implements IKernels {
     if (known?.connection.id === kernel.id) {
       return known;
     }
-    const watched = this.connections.watch(kernel.connect(), {
-      shown: notebook,
-      wasClosed: () => !!notebook?.isClosed
-    });
+    const watched = this.connections.watch(
+      kernel.connect(() => this.isCut),
+      {
+        shown: notebook,
+        wasClosed: () => !!notebook?.isClosed
+      }
+    );
     if (notebook) {
       notebook.use(watched);
     } else {
       this._own.set(kernel, watched);
     }
     return watched;
+  }
+
+  /** Whether a run or a listener keeps one of its own connections open. */
+  get isInUse(): boolean {
+    return [...this._own.values()].some(({ users }) => users > 0);
   }
 
   /** As a page does once its connections have been idle for a while. */

@@ -186,7 +186,7 @@ export class MemoryNotebook extends MemoryDocument implements IShownCells {
     }
     const { shared } = cell;
     const show = (outputs: nbformat.IOutput[]): void => {
-      if (!shared.isDisposed) {
+      if (!shared.isDisposed && this._drawing.get(cellId) === sent) {
         setOutputs(shared, outputs, sent.executionCount ?? null);
       }
     };
@@ -198,6 +198,13 @@ export class MemoryNotebook extends MemoryDocument implements IShownCells {
       { code, cellId: shared.id, mayFail },
       show
     );
+    this._drawing.set(cellId, sent);
+    this.kernel.connection.registerMessageHook(sent.messageId ?? '', msg => {
+      if (msg.header.msg_type === 'stream') {
+        setTimeout(() => show(sent.outputs()));
+      }
+      return true;
+    });
     sent.outcome = sent.outcome.then(outcome => {
       if (shared.isDisposed) {
         throw new ToolError(
@@ -233,9 +240,15 @@ export class MemoryNotebook extends MemoryDocument implements IShownCells {
     this.model.stored.notUsers(() => {
       this.model.apply(update);
       for (const operation of update.operations) {
-        if (operation.type === 'setOutputs') {
-          const { outputs, executionCount, trusted } = operation.execution;
+        if (
+          operation.type === 'setOutputs' &&
+          this.model.userRuns.yieldsTo(operation.id, operation.execution)
+        ) {
+          const { outputs, executionCount, trusted, isRunning } =
+            operation.execution;
           const cell = this.cell(operation.index);
+          this._drawing.delete(operation.id);
+          cell.executionState = isRunning ? 'running' : 'idle';
           setOutputs(cell, outputs, executionCount);
           cell.setMetadata('trusted', trusted);
         }
@@ -246,6 +259,9 @@ export class MemoryNotebook extends MemoryDocument implements IShownCells {
   private _announce(): void {
     this.place.notify({ type: 'changed', path: this.path });
   }
+
+  /** By cell id, the request whose outputs the cell shows. */
+  private _drawing = new Map<string, ISent>();
 }
 
 /** As JupyterLab loads it: with new ids where the format has none, and at least one cell. */

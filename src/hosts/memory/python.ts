@@ -23,7 +23,8 @@ export interface IPythonWorld {
 /**
  * Runs the few kinds of Python line that tests need: `x = 1`, `x += 1`, `print(x)`,
  * `raise Name("why")`, `display(x, display_id="d")`, `update_display(x, display_id="d")`,
- * `clear_output()`, `wait_for("gate")`, `exit()`, `pass`, and an expression of
+ * `clear_output()`, `wait_for("gate")`, `input("prompt")`, which waits for the
+ * gate `input`, `exit()`, `pass`, and an expression of
  * integers, strings, names, `+`, `-`, `*` and `//`.
  */
 export async function runPython(
@@ -83,6 +84,9 @@ async function runLine(
       return world.emit('clear_output', { wait: false });
     case 'wait_for':
       return world.waitFor(String(value(argument)));
+    case 'input':
+      world.emit('input_request', { prompt: value(argument), password: false });
+      return world.waitFor('input');
     case 'exit':
       return world.exit();
     default:

@@ -4,7 +4,11 @@ import { Signal } from '@lumino/signaling';
 import { plainLines } from '../../engine/core/lineEnds';
 import { hashText } from '../../engine/core/text';
 import type { WatchedKernel } from '../../engine/kernels/watchedKernel';
-import type { IUserRun, RunState } from '../../engine/ports/documents';
+import type {
+  IExecution,
+  IUserRun,
+  RunState
+} from '../../engine/ports/documents';
 import type { ModelCell } from './modelCell';
 
 /** Records the user's runs in an open notebook from the time it loads, for the engine to take. */
@@ -30,6 +34,11 @@ export class UserRuns {
     );
   }
 
+  /** Whether outputs that the engine has recorded may replace the cell's. */
+  yieldsTo(cellId: string, execution: IExecution): boolean {
+    return this._kernel?.yieldsTo(cellId, execution) ?? true;
+  }
+
   follow(kernel: WatchedKernel): void {
     this._kernel = kernel;
     kernel.requests.changed.connect((_, { type, request }) => {
@@ -37,7 +46,7 @@ export class UserRuns {
         this._onSent(request.cellId, !!request.runId);
       }
       const cell = request.executed && this._cell(request.cellId ?? '');
-      if (!cell || type === 'prompted') {
+      if (!cell || (type !== 'began' && type !== 'ended')) {
         return;
       }
       const earlier = this._untaken.get(cell);

@@ -54,6 +54,17 @@ export class RunModel {
     if (failed >= 0 && result.skipped) {
       stage.count('a failure skipped cells');
     }
+    const wasClosed = stage.closings.some(
+      ({ path, at }) => path === call.path && during.some(each => each.at < at)
+    );
+    if (wasClosed && result.success) {
+      stage.count('a run outlived its page');
+    }
+    stage.check(
+      !/closed the notebook|tab .*closed/.test(result.error) || !ranCount(call),
+      'a run outlives its page',
+      nameOf(call)
+    );
     if (heardBy === call.agent) {
       this._checkNews(call, result, during);
     }
@@ -165,7 +176,7 @@ function ranCount({ tool, result = {} }: ICall): number {
 function lostItsKernel({ code, error }: Result): boolean {
   return (
     /^(KERNEL_|SERVER_)/.test(code) ||
-    (code === 'ABORTED' && /closed|no longer available/.test(error))
+    (code === 'ABORTED' && /no longer available/.test(error))
   );
 }
 

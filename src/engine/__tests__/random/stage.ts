@@ -37,6 +37,8 @@ export class Stage {
   readonly counts = new Map<string, number>();
   /** The names of all that could have been done. */
   operations: string[] = [];
+  /** When each notebook's copies have closed. */
+  readonly closings: { path: string; at: number }[] = [];
   /** The last cell that an agent set out to change, or that a kernel began. */
   busyCell = '';
   windows: MemoryWindow[] = [this.world.page];

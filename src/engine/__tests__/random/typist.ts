@@ -64,6 +64,7 @@ export function typist(stage: Stage, model: Model): Operations {
       inTab(tab => {
         const saved = dice.chance(0.7) && save(tab);
         tab.close();
+        stage.closings.push({ path: tab.path, at: Date.now() });
         return saved || 'not saved';
       })
     ],
@@ -148,6 +149,9 @@ export function typist(stage: Stage, model: Model): Operations {
         const { documents } = window;
         stage.windows = stage.windows.filter(each => each !== window);
         world.closeWindow(window);
+        stage.closings.push(
+          ...documents.map(({ path }) => ({ path, at: Date.now() }))
+        );
         documents.forEach(({ path }) => model.observer.look(path));
         return window.id;
       }

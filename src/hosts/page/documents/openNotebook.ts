@@ -2,6 +2,7 @@ import type { YCodeCell, YNotebook } from '@jupyter/ydoc';
 import type { CodeCell, ICodeCellModel } from '@jupyterlab/cells';
 import type { DocumentRegistry } from '@jupyterlab/docregistry';
 import type { INotebookModel, NotebookPanel } from '@jupyterlab/notebook';
+import type { KernelMessage } from '@jupyterlab/services';
 
 import type {
   IExecution,
@@ -9,6 +10,9 @@ import type {
 } from '../../../engine/ports/documents';
 import { matchEditor } from '../../model/matchEditor';
 import { TrackedNotebook } from '../../model/trackedNotebook';
+
+const drawsNothing = ({ header }: KernelMessage.IIOPubMessage): boolean =>
+  header.msg_type === 'status';
 
 export type NotebookContext = DocumentRegistry.IContext<INotebookModel>;
 
@@ -60,7 +64,11 @@ export class OpenNotebook extends TrackedNotebook {
     super.apply(update);
     restores.forEach(restore => restore());
     for (const operation of update.operations) {
-      if (operation.type === 'setOutputs') {
+      if (
+        operation.type === 'setOutputs' &&
+        this.userRuns.yieldsTo(operation.id, operation.execution)
+      ) {
+        this._stopDrawing(operation.index, operation.execution);
         this.setExecution(operation.index, operation.execution);
       }
     }
@@ -73,6 +81,25 @@ export class OpenNotebook extends TrackedNotebook {
     model.setMetadata('trusted', execution.trusted);
     model.outputs.fromJSON([...execution.outputs]);
     model.executionCount = execution.executionCount;
+    model.executionState = execution.isRunning ? 'running' : 'idle';
+  }
+
+  /** The engine has taken over this request. What the page hears of it late would be doubled. */
+  private _stopDrawing(index: number, execution: IExecution): void {
+    const future = this.outputAreaAt(index)?.future;
+    if (
+      !future ||
+      future.isDisposed ||
+      future.msg.header.msg_id !== execution.messageId
+    ) {
+      return;
+    }
+    if (execution.isRunning) {
+      // Its `input()` still works.
+      future.registerMessageHook(drawsNothing);
+    } else {
+      future.dispose();
+    }
   }
 
   /** Returns a function that puts the user back in the cell they are in now. */
