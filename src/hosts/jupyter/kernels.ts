@@ -88,12 +88,17 @@ export class JupyterKernels implements IKernels {
   }
 
   async connect(id: string): Promise<IConnectedKernel | undefined> {
+    const isLive = (kernel?: WatchedKernel): kernel is WatchedKernel =>
+      !!kernel && !kernel.health.gone;
+    if (!isLive(this._own.get(id))) {
+      await this._refreshKernels();
+    }
+    // Another call may have connected meanwhile, and a second would close that.
     const known = this._own.get(id);
-    if (known && !known.health.gone) {
+    if (isLive(known)) {
       return connected(known);
     }
     const { kernels } = this._services;
-    await this._refreshKernels();
     const model = [...kernels.running()].find(each => each.id === id);
     const connection =
       model && kernels.connectTo({ model, handleComms: false });
