@@ -9,13 +9,23 @@ import { withCleanup } from './lib/cleanup';
 import { whole } from './lib/report';
 import { peers } from './peers/compare';
 import { connector } from './sections/connector';
+import { keeper } from './sections/keeper';
 import { overhead } from './sections/overhead';
 import { scaling } from './sections/scaling';
 import { startup } from './sections/startup';
 import { tools } from './sections/tools';
 import { ways } from './sections/ways';
 
-const SECTIONS = { tools, overhead, scaling, startup, ways, connector, peers };
+const SECTIONS = {
+  tools,
+  overhead,
+  scaling,
+  startup,
+  ways,
+  connector,
+  keeper,
+  peers
+};
 type Section = keyof typeof SECTIONS;
 
 const USAGE = `npm run bench -- [sections] [options]
@@ -27,6 +37,7 @@ Sections (all but --peers if none is named):
   --startup    start-up time, script loaded at start, work while idle
   --ways       each tool through each frontend, bridge and the connector
   --connector  the connector's start, and its calls beside a bridge's
+  --keeper     the keeper's start, and its memory over 5,000 calls
   --peers      eight jobs beside three other products
 
 Options:
