@@ -15,7 +15,7 @@ from jupyter_webmcp.server.settings_file import SettingsFile
 from jupyter_webmcp.server.stored_state import StoredState
 from jupyter_webmcp.server.switchboard import Switchboard
 
-from .support import CREDENTIALS, Peer, call_of, page_of, soon
+from .support import CREDENTIALS, Peer, call_of, listing, page_of, soon
 
 pytestmark = pytest.mark.anyio
 
@@ -52,8 +52,7 @@ async def board(state: StoredState, command: list[str]) -> AsyncIterator[Switchb
     board = Switchboard(-math.inf, [], state, setup)
     board.act_as(CREDENTIALS)
     yield board
-    assert board.keeper
-    await board.keeper.stop()
+    await board.stop()
 
 
 def join(board: Switchboard, peer: Peer, tab: str, idle: float = 0) -> None:
@@ -98,6 +97,22 @@ async def test_a_frozen_page_is_passed_over_and_asked_only_once(
     join(board, Peer(ping=None), "t2", 60)
     assert (await answer(board))[1] == "t2"
     assert len(frozen.of_type("ping")) == 1
+
+
+async def test_a_pages_own_tools_go_once_it_is_not_coming_back(
+    board: Switchboard, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    monkeypatch.setattr(switchboard, "RETURN_SECONDS", 0.05)
+    board.name_agent(1, "Agent")
+    join(board, Peer(), "t1")
+    [page] = board.pages
+    page.tools = [listing("own")]
+    board.announce()
+    board.remove_page(page)
+    await board.refresh_tools()
+    before = board.tool_list.tools
+    await soon(anext(board.tool_list.changes()))
+    assert (before, board.tool_list.tools) == ([listing("own")], [listing("built_in")])
 
 
 async def test_no_call_runs_beside_a_page_with_an_engine_of_its_own(board: Switchboard) -> None:

@@ -1,28 +1,40 @@
 import logging
 from pathlib import Path
 
-import pytest
-
-from jupyter_webmcp.server.stored_state import StoredState, state_file
+from jupyter_webmcp.server.stored_state import StoredState, state_folder
 
 LOG = logging.getLogger()
 
 
-def test_pause_and_memory_outlast_the_server(tmp_path: Path) -> None:
-    file = tmp_path / "new" / "state"
-    state = StoredState(file, LOG)
-    assert not state.paused
-    state.paused, state.memory = True, {"ids": [1]}
-    state.save()
-    again = StoredState(file, LOG)
-    assert (again.paused, again.memory) == (True, {"ids": [1]})
+def test_servers_on_one_root_share_pause(tmp_path: Path) -> None:
+    first, second = (StoredState(tmp_path / "new", LOG) for _ in range(2))
+    seen = [second.paused]
+    for paused in (True, False):
+        first.paused = paused
+        seen.append(second.paused)
+    assert seen == [False, True, False]
 
 
-@pytest.mark.parametrize("text", ["", "[]", "{}"])
-def test_a_damaged_file_counts_as_paused(tmp_path: Path, text: str) -> None:
-    (tmp_path / "state").write_text(text)
-    assert StoredState(tmp_path / "state", LOG).paused
+def test_memory_outlasts_the_server(tmp_path: Path) -> None:
+    state = StoredState(tmp_path, LOG)
+    state.memory["ids"] = [1]
+    state.save_memory()
+    assert StoredState(tmp_path, LOG).memory == {"ids": [1]}
 
 
-def test_each_user_of_each_root_has_a_file() -> None:
-    assert len({state_file(root, user) for root in "ab" for user in (None, "None", "b")}) == 6
+def test_a_pause_that_cannot_be_stored_still_holds(tmp_path: Path) -> None:
+    (tmp_path / "file").touch()
+    state = StoredState(tmp_path / "file", LOG)
+    state.paused = True
+    assert state.paused
+
+
+def test_a_pause_that_cannot_be_read_counts_until_it_is_lifted(tmp_path: Path) -> None:
+    state = StoredState(tmp_path / ("too long" * 100), LOG)
+    before = state.paused
+    state.paused = False
+    assert (before, state.paused) == (True, False)
+
+
+def test_each_user_of_each_root_has_a_folder() -> None:
+    assert len({state_folder(root, user) for root in "ab" for user in (None, "None", "b")}) == 6

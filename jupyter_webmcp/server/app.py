@@ -19,7 +19,7 @@ from .keeper_process import find_runtime, keeper_command
 from .nodelay import send_kernel_messages_at_once
 from .overrides import overrides_error
 from .settings_file import SettingsFile
-from .stored_state import StoredState, state_file
+from .stored_state import StoredState, state_folder
 from .switchboard import Switchboard
 from .tokens import fingerprint, hub_tokens
 
@@ -79,7 +79,7 @@ class WebMCPApp(ExtensionApp):
     def switchboard_of(self, owner: str | None) -> Switchboard:
         assert self.serverapp is not None
         if owner not in self._switchboards:
-            state = StoredState(state_file(self.root, owner), self.serverapp.log)
+            state = StoredState(state_folder(self.root, owner), self.serverapp.log)
             self._switchboards[owner] = Switchboard(
                 self._started_at, self._tokens, state, self._keeper_setup
             )
@@ -105,9 +105,8 @@ class WebMCPApp(ExtensionApp):
         return False
 
     async def stop_extension(self) -> None:
-        keepers = [board.keeper for board in self._switchboards.values() if board.keeper]
         await asyncio.gather(
-            *(keeper.stop() for keeper in keepers),
+            *(board.stop() for board in self._switchboards.values()),
             *(agents.stop() for agents in self._http_agents.values()),
         )
 

@@ -32,15 +32,16 @@ class Credentials:
     url: str
 
     @classmethod
-    def of(cls, handler: JupyterHandler) -> "Credentials":
+    def of(cls, handler: JupyterHandler, page_token: str = "") -> "Credentials":
+        """A page sends its token with its requests, but cannot with its socket's."""
         request = handler.request
         headers = {
             name.lower(): value
             for name, value in request.headers.items()
             if not describes_request(name)
         }
-        if token := handler.get_query_argument("token", ""):
-            headers["authorization"] = f"token {token}"
+        if token := handler.get_query_argument("token", page_token):
+            headers.setdefault("authorization", f"token {token}")
         # A page signs in with a cookie, which counts only beside this header.
         if xsrf := handler.get_cookie("_xsrf"):
             headers["x-xsrftoken"] = xsrf

@@ -130,8 +130,9 @@ class PageHandler(ChannelHandler):
         board, page = self.switchboard, self.page
         if page is None:
             self.page = Page(self.channel, message)
+            self.credentials = Credentials.of(self, str(message.get("token", "")))
             if board.keeper:
-                board.keeper.mask(str(message.get("token", "")))
+                board.keeper.mask(self.credentials.token)
             if message.get("paused"):
                 board.pause(True)
             board.add_page(self.page)
@@ -140,9 +141,12 @@ class PageHandler(ChannelHandler):
         if message["type"] == "answer":
             self.channel.take_answer(message)
         elif message["type"] == "keeper":
-            if starts := bool(message.get("starts")):
+            purpose = message.get("purpose")
+            if purpose == "call":
                 self.begin_call()
-            board.to_keeper(page, message["body"], starts)
+            elif purpose:
+                board.may_act_as(self.credentials)
+            board.to_keeper(page, message["body"], starts=bool(purpose))
         elif message["type"] == "documents":
             page.documents = message["documents"]
             if not page.channel.closed:
@@ -172,8 +176,7 @@ class AgentHandler(ChannelHandler):
         self._requests: dict[int, asyncio.Task[None]] = {}
         # An older `jupyter webmcp` sends no id with its calls.
         self._agent_id = secrets.token_hex(12)
-        if self.switchboard.keeper and not self.switchboard.keeper.pid:
-            self.switchboard.act_as(self.credentials)
+        self.switchboard.may_act_as(self.credentials)
         await self.switchboard.refresh_tools()
         if self.ws_connection:
             self.switchboard.add_agent_socket(self.channel)

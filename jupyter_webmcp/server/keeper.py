@@ -78,8 +78,8 @@ class Keeper:
         controls = {"paused": self._board.state.paused, "settings": self.settings.read()}
         self.send("controls", controls=controls, **fields)
         former, self._controls = self._controls, controls
-        # Someone has edited the settings file, of which no page knows.
-        if former and former["settings"] != controls["settings"]:
+        # It may be an edit of the settings file, or another server's Pause, of which no page knows.
+        if former and former != controls:
             self._board.announce()
 
     async def request(self, kind: str, **fields: object) -> Any:  # noqa: ANN401
@@ -132,8 +132,7 @@ class Keeper:
         self._stopped = True
         if self._process:
             await self._process.stop()
-        if self._board.state.memory:
-            self._board.state.save()
+        self._board.state.save_memory()
 
     def _latest_credentials(self) -> Credentials:
         assert self._credentials

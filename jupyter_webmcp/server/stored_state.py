@@ -3,41 +3,64 @@
 import hashlib
 import json
 import logging
+from contextlib import suppress
 from pathlib import Path
 
 from jupyter_core.paths import jupyter_data_dir
 
 from ..protocol import Json
 
+# No tool writes, moves or deletes a file with this ending, or a folder that holds one.
+ENDING = ".jupyterlab-settings"
 
-def state_file(root: str, owner: str | None) -> Path:
-    """No tool writes, moves or deletes a file with this ending, or a folder that holds one."""
+
+def state_folder(root: str, owner: str | None) -> Path:
     name = hashlib.sha256(json.dumps([root, owner]).encode()).hexdigest()[:32]
-    return Path(jupyter_data_dir(), "webmcp", f"{name}.jupyterlab-settings")
+    return Path(jupyter_data_dir(), "webmcp", name)
 
 
 class StoredState:
-    def __init__(self, file: Path, log: logging.Logger) -> None:
-        self.paused = False
+    def __init__(self, folder: Path, log: logging.Logger) -> None:
         self.memory: Json = {}
-        self._file = file
+        self._folder = folder
         self._log = log
-        try:
-            stored = json.loads(file.read_bytes())
-            self.paused, self.memory = bool(stored["paused"]), dict(stored["memory"])
-        except (FileNotFoundError, NotADirectoryError):
-            pass
-        except (OSError, ValueError, KeyError, TypeError) as error:
-            # It may have said so.
-            self.paused = True
-            log.warning("Agents are paused, because %s cannot be read: %s", file, error)
+        self._memory_file = folder / f"memory{ENDING}"
+        self._pause_file = folder / f"paused{ENDING}"
+        # Holds, until the server stops, what could not be stored.
+        self._unstored: bool | None = None
+        with suppress(OSError, ValueError, TypeError):
+            self.memory = dict(json.loads(self._memory_file.read_bytes()))
 
-    def save(self) -> None:
-        """If this fails, the state holds until the server stops."""
-        draft = self._file.with_name(f"draft-{self._file.name}")
+    @property
+    def paused(self) -> bool:
+        """Whether the file is there now, as another server on the same root shares it."""
+        if self._unstored is not None:
+            return self._unstored
         try:
-            self._file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-            draft.write_text(json.dumps({"paused": self.paused, "memory": self.memory}))
-            draft.replace(self._file)
+            self._pause_file.lstat()
+        except (FileNotFoundError, NotADirectoryError):
+            return False
+        except OSError:
+            pass
+        return True
+
+    @paused.setter
+    def paused(self, paused: bool) -> None:
+        self._unstored = None
+        try:
+            if paused:
+                self._write(self._pause_file, "")
+            else:
+                self._pause_file.unlink(missing_ok=True)
         except OSError as error:
-            self._log.warning("Pause could not be stored in %s: %s", self._file, error)
+            self._unstored = paused
+            self._log.warning("Pause holds only until the server stops: %s", error)
+
+    def save_memory(self) -> None:
+        if self.memory:
+            with suppress(OSError):
+                self._write(self._memory_file, json.dumps(self.memory))
+
+    def _write(self, file: Path, text: str) -> None:
+        self._folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+        file.write_text(text)

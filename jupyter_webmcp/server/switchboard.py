@@ -37,6 +37,7 @@ class Switchboard:
         self._agent_sockets: set[Channel] = set()
         self._names: dict[object, str] = {}
         self._has_page = asyncio.Event()
+        self._relisting: asyncio.Task[None] | None = None
         self._expected_until = started_at + RETURN_SECONDS
 
     @property
@@ -54,6 +55,11 @@ class Switchboard:
 
     def act_as(self, credentials: Credentials) -> None:
         if self.keeper:
+            self.keeper.act_as(credentials)
+
+    def may_act_as(self, credentials: Credentials) -> None:
+        """For what can start a keeper, but must not change the rights of calls under way."""
+        if self.keeper and not self.keeper.pid:
             self.keeper.act_as(credentials)
 
     def page_of(self, tab: str, connection: int) -> Page | None:
@@ -81,10 +87,14 @@ class Switchboard:
                 "keeper", body={"type": "failure", "id": body["id"], "failure": refusal}
             )
 
+    async def stop(self) -> None:
+        if self._relisting:
+            self._relisting.cancel()
+        if self.keeper:
+            await self.keeper.stop()
+
     def pause(self, paused: bool) -> None:
-        if paused != self.state.paused:
-            self.state.paused = paused
-            self.state.save()
+        self.state.paused = paused
         self.controls_changed()
 
     def controls_changed(self) -> None:
@@ -101,9 +111,13 @@ class Switchboard:
     async def refresh_tools(self) -> None:
         """With no page to list the tools, only the keeper knows what settings make of them."""
         keeper = self.keeper
-        if keeper and not self._pages and (keeper.pid or not keeper.settings.are_default()):
+        if not keeper or self._pages or (self._relisting and self._names):
+            return
+        if keeper.pid or not keeper.settings.are_default():
             with suppress(CallFailed):
                 self.offer_tools(await keeper.request("tools"))
+        else:
+            self.offer_tools(ToolList().tools)
 
     def add_page(self, page: Page) -> None:
         # A page may reconnect before its old socket is known to be dead.
@@ -121,6 +135,9 @@ class Switchboard:
             self._pages.remove(page)
             if self.keeper:
                 self.keeper.send("windowGone", tab=page.tab)
+                if self._relisting:
+                    self._relisting.cancel()
+                self._relisting = asyncio.create_task(self._relist())
             self._expected_until = time.monotonic() + RETURN_SECONDS
             if not self._pages:
                 self._has_page.clear()
@@ -187,6 +204,13 @@ class Switchboard:
         # A page masks the tokens that it loaded with, but a restarted server has new ones.
         reply["text"] = mask(reply["text"], self._tokens)
         return reply
+
+    async def _relist(self) -> None:
+        """A page's own tools stay listed while it may be reloading."""
+        await asyncio.sleep(RETURN_SECONDS)
+        self._relisting = None
+        if self._names:
+            await self.refresh_tools()
 
     def _send_state(self, channel: Channel, tools: list[Json] | None) -> None:
         channel.send("state", tools=tools, hasPage=bool(self._pages), engine=self.engine)

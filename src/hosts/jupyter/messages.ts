@@ -53,7 +53,7 @@ export interface IHello {
   idleSeconds: number | null;
   /** The browser holds a Pause that the server has not taken over. */
   paused: boolean;
-  /** The page's own, to be kept out of results. */
+  /** The page's own, for the keeper's requests, and to be kept out of results. */
   token: string;
   /** Only from a page that is one of the keeper's windows. */
   documents?: IOpenDocument[];
@@ -64,8 +64,8 @@ export type ToServer =
   | { type: 'documents'; documents: IOpenDocument[] }
   | ({ type: 'hello' } & IHello)
   | { type: 'history'; updates: ActivityUpdate[] }
-  /** `starts`: if no keeper runs, one is to be started for it. */
-  | { type: 'keeper'; body: PeerMessage; starts: boolean }
+  /** A request has a `purpose`, and starts a keeper. A call also lends it the page's rights. */
+  | { type: 'keeper'; body: PeerMessage; purpose?: 'call' | 'event' }
   | { type: 'pause'; paused: boolean }
   | { type: 'settingsChanged' }
   | { type: 'tools'; tools: IToolListing[] }

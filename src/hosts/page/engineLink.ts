@@ -22,7 +22,7 @@ const SLACK_SECONDS = LIMITS.figureSeconds + 15;
 export interface IEngineRoute {
   send(call: IMethodCall): Promise<unknown>;
   /** Sends an event, if there is an engine that could care. */
-  notify(call: IMethodCall): void;
+  notify(event: EngineEvent): void;
 }
 
 export interface IEngineLinkParts {
@@ -92,7 +92,7 @@ export class EngineLink {
   }
 
   notify(event: EngineEvent): void {
-    this._parts.route.notify({ path: ['notify'], args: { 0: event } });
+    this._parts.route.notify(event);
   }
 
   private _engine = remote<IEngine>(call => this._parts.route.send(call));

@@ -9,7 +9,7 @@ import type { SettingsLoader } from './settingsLoader';
 
 /** Pause, until the server has taken it over. With no server, for good. */
 const PAUSED_HERE = 'paused';
-/** What the server last said, for the moment before a page has connected. */
+/** What the server last said, for a tab that has not heard it yet. */
 const PAUSED_ON_SERVER = 'paused-on-server';
 
 /** The settings and Pause, and what the browser's local storage holds for all tabs. */
@@ -22,14 +22,13 @@ export class PageState implements IState {
   ) {
     _settings.changed.connect(() => this._changed.emit());
     _settings.saved.connect(() => _server?.send({ type: 'settingsChanged' }));
-    this._pausedOnServer = !!_server && this._has(PAUSED_ON_SERVER);
     _server?.received.connect((_, message) => {
       if (message.type === 'state') {
         this._follow(message);
       }
     });
     window.addEventListener('storage', event => {
-      if (event.key === this._key(PAUSED_HERE)) {
+      if (event.key?.startsWith('jupyter-webmcp:paused')) {
         this._changed.emit();
       }
     });
@@ -45,7 +44,11 @@ export class PageState implements IState {
 
   /** Stored, so that it holds in every tab and no reload lifts it. */
   get paused(): boolean {
-    return this._pausedOnServer || this.isPausedHere;
+    return (
+      this._pausedOnServer ||
+      this.isPausedHere ||
+      (!!this._server && this._has(PAUSED_ON_SERVER))
+    );
   }
 
   set paused(paused: boolean) {
@@ -53,6 +56,7 @@ export class PageState implements IState {
     if (this._server?.isOpen) {
       this._server.send({ type: 'pause', paused });
       this._pausedOnServer = paused;
+      this._mark(PAUSED_ON_SERVER, paused);
     }
     this._changed.emit();
   }
@@ -109,5 +113,5 @@ export class PageState implements IState {
   }
 
   private _changed = new Signal<this, void>(this);
-  private _pausedOnServer: boolean;
+  private _pausedOnServer = false;
 }

@@ -3,6 +3,7 @@ import type { Signal } from '@lumino/signaling';
 
 import type { ActivityState } from '../../../engine/activity/activityState';
 import { ToolError } from '../../../engine/core/errors';
+import type { EngineEvent } from '../../../engine/ports/engine';
 import type { IMethodCall } from '../../../engine/ports/remote';
 import type { FileChange, FromServer, ToWindow } from '../../jupyter/messages';
 import type { PeerMessage } from '../../jupyter/peer';
@@ -52,30 +53,41 @@ export class KeeperRoute implements IEngineRoute {
   }
 
   /** An event starts no keeper, unless an earlier one has left something to keep true. */
-  notify(call: IMethodCall): void {
+  notify(event: EngineEvent): void {
     const { activity, socket } = this._parts;
     const isWanted = this._pid !== null || activity.log.length > 0;
     if (isWanted && socket.isOpen && !this._isEchoing) {
+      const call = { path: ['notify'], args: { 0: event } };
       this._peer.request(call, { failure: lostKeeper }).catch(() => undefined);
     }
   }
 
   private _receive(message: FromServer): void {
-    const { activity, socket } = this._parts;
     if (message.type === 'keeper') {
       this._hear(message.body);
     } else if (message.type === 'state') {
-      const pid = message.keeper?.pid ?? null;
-      if (this._pid !== null && pid !== this._pid) {
-        this._lose();
-      }
-      this._pid = pid;
       this._serverHasKeeper = !!message.keeper;
-      if (pid === null && this._owesHistory && activity.log.length) {
-        activity.apply({ type: 'abandon' });
-        socket.send({ type: 'history', updates: activity.snapshot() });
+      this._follow(message.keeper?.pid ?? null);
+    }
+  }
+
+  private _follow(pid: number | null): void {
+    const { activity, claims, socket } = this._parts;
+    if (this._pid !== null && pid !== this._pid) {
+      this._lose();
+    }
+    const isNew = pid !== this._pid;
+    this._pid = pid;
+    if (pid === null && this._owesHistory && activity.log.length) {
+      activity.apply({ type: 'abandon' });
+      socket.send({ type: 'history', updates: activity.snapshot() });
+    }
+    this._owesHistory = false;
+    // It has not heard what happened to them while this page was away.
+    for (const { kind, loading, path } of isNew ? claims.ownDocuments : []) {
+      if (kind === 'notebook' && !loading) {
+        this.notify({ type: 'changed', path });
       }
-      this._owesHistory = false;
     }
   }
 
@@ -119,8 +131,11 @@ export class KeeperRoute implements IEngineRoute {
     const send = (body: PeerMessage): void => {
       // The keeper acts on a message with the documents as they are now.
       this._sendDocuments();
-      const starts = body.type === 'request';
-      this._parts.socket.send({ type: 'keeper', body, starts });
+      this._parts.socket.send({
+        type: 'keeper',
+        body,
+        purpose: purposeOf(body)
+      });
     };
     return new Peer(nextTabScopedId(), send, call => this._parts.serve(call));
   }
@@ -139,6 +154,13 @@ export class KeeperRoute implements IEngineRoute {
   private _peer = this._newPeer();
   private _pid: number | null = null;
   private _serverHasKeeper = true;
+}
+
+function purposeOf(message: PeerMessage): 'call' | 'event' | undefined {
+  if (message.type !== 'request') {
+    return undefined;
+  }
+  return message.call.path[0] === 'notify' ? 'event' : 'call';
 }
 
 function lostKeeper(): ToolError {

@@ -3,7 +3,7 @@ import type {
   ActivityUpdate
 } from '../../../engine/activity/activityState';
 import { ToolError } from '../../../engine/core/errors';
-import type { IEngine } from '../../../engine/ports/engine';
+import type { EngineEvent, IEngine } from '../../../engine/ports/engine';
 import type { IMethodCall } from '../../../engine/ports/remote';
 import { invoke } from '../../../engine/ports/remote';
 import { WindowFrozen, WindowGone } from '../../../engine/ports/windows';
@@ -48,7 +48,7 @@ export class TabRoute implements IEngineRoute {
   }
 
   /** An event starts no engine, unless an earlier one has left something to keep true. */
-  notify(call: IMethodCall): void {
+  notify(event: EngineEvent): void {
     const send = async (): Promise<void> => {
       if (
         this._local ||
@@ -56,7 +56,7 @@ export class TabRoute implements IEngineRoute {
         this._parts.activity.log.length ||
         (await this._parts.claims.engineTab())
       ) {
-        await this.send(call);
+        await this.send({ path: ['notify'], args: { 0: event } });
       }
     };
     send().catch(() => undefined);
