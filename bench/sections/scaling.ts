@@ -93,17 +93,12 @@ async function withFirstRead(
 async function pageThrough(way: Way, input: Input): Promise<void> {
   const notebookPath = 'pages.ipynb';
   await way.write(notebookPath, input.notebook);
-  const urls: string[] = [];
-  way.app.page.on('request', request => urls.push(request.url()));
   const agent = new Meter(way.client);
   for (let start = 0; start !== undefined;) {
     start = (await agent.finish('read_notebook', { notebookPath, start })).next;
   }
-  const fetches = urls.filter(
-    url => url.includes(notebookPath) && !url.includes('content=0')
-  );
   const { calls, ms } = agent.cost();
   console.log(
-    `\nPaging through 10,000 closed cells: ${calls} calls, ${whole(ms)} ms, ${fetches.length} fetch of the content.`
+    `\nPaging through 10,000 closed cells: ${calls} calls, ${whole(ms)} ms.`
   );
 }

@@ -35,7 +35,9 @@ def find_runtime() -> str | None:
 def keeper_command(runtime: str, address: str) -> list[str]:
     """It may read no file, run no program, and connect only to `address`."""
     isolated = ["--no-config", "--no-lock", "--no-npm", "--no-remote", "--no-prompt"]
-    return [runtime, "run", "--quiet", *isolated, f"--allow-net={address}", str(BUNDLE)]
+    # By default V8 lets garbage take tens of megabytes more.
+    modest = ["--quiet", "--v8-flags=--optimize-for-size"]
+    return [runtime, "run", *modest, *isolated, f"--allow-net={address}", str(BUNDLE)]
 
 
 class KeeperProcess:

@@ -108,6 +108,7 @@ for (const [index, { title, packages, has, node }] of INSTALLS.entries()) {
     );
     const jupyter = await startJupyter({ venv });
     await doMainJob(await openApp(jupyter.pageUrl()));
+    expect((await jupyter.api('GET', 'webmcp/status')).engine).toBe('keeper');
     expect(jupyter.files.readNotebook('main.ipynb')).toMatchObject(
       FIXED_NOTEBOOK
     );
