@@ -3,7 +3,7 @@ import type { Contents } from '@jupyterlab/services';
 import { setServerToken } from '../../engine/core/secrets';
 import { createEngine } from '../../engine/engine';
 import { Connections } from '../../engine/kernels/connections';
-import type { ICaller, EngineEvent, IEngine } from '../../engine/ports/engine';
+import type { EngineEvent, IEngine } from '../../engine/ports/engine';
 import type { IMethodCall } from '../../engine/ports/remote';
 import { invoke } from '../../engine/ports/remote';
 import type { IToolListing } from '../../engine/tools/listing';
@@ -93,12 +93,9 @@ export class Keeper {
       case 'fromWindow':
         return this._windows.receive(message.tab, message.body);
       case 'windowGone':
-        this._windows.remove(message.tab);
         // The work of its WebMCP calls goes on, and get_context lists it.
-        for (const { windowId, requestId = '' } of this._pageCallers) {
-          if (windowId === message.tab) {
-            void this._engine.cancel(requestId);
-          }
+        for (const { requestId = '' } of this._windows.remove(message.tab)) {
+          void this._engine.cancel(requestId);
         }
     }
   }
@@ -115,14 +112,7 @@ export class Keeper {
       const { oldPath, newPath: path } = event;
       this._windows.announce({ type: 'rename', oldPath, path }, tab);
     }
-    const caller = method === 'call' ? (call.args[2] as ICaller) : undefined;
-    if (!caller) {
-      return invoke(this._engine, call);
-    }
-    this._pageCallers.add(caller);
-    return invoke(this._engine, call).finally(() =>
-      this._pageCallers.delete(caller)
-    );
+    return invoke(this._engine, call);
   }
 
   /** Open documents follow a rename, and file browsers show the change at once. */
@@ -141,8 +131,6 @@ export class Keeper {
   }
 
   private _engine: IEngine;
-  /** Of the calls that pages are waiting for. */
-  private _pageCallers = new Set<ICaller>();
   private _secret: string;
   private _state: KeeperState;
   private _url?: string;

@@ -2,6 +2,7 @@ import type { ActivityUpdate } from '../../engine/activity/activityState';
 import { ToolError } from '../../engine/core/errors';
 import { movedPath } from '../../engine/core/paths';
 import type { IOpenDocument } from '../../engine/ports/documents';
+import type { ICaller } from '../../engine/ports/engine';
 import type { IMethodCall } from '../../engine/ports/remote';
 import { remote } from '../../engine/ports/remote';
 import type { IWindow } from '../../engine/ports/window';
@@ -12,7 +13,10 @@ import type { PeerMessage } from '../jupyter/peer';
 import { Peer } from '../jupyter/peer';
 import type { Send } from './messages';
 
-const READY_MS = 5000;
+/** A page that lays out a large notebook is busy for seconds. */
+const READY_MS = 12_000;
+/** One that is waiting for a call of its own is more likely busy than frozen. */
+const CALLER_READY_MS = 60_000;
 
 /** Running these late does no harm, so they save the round trip that prevents it. */
 const READS = new Set([
@@ -23,6 +27,7 @@ const READS = new Set([
   'documents.assertSavable',
   'documents.readCells',
   'documents.readNotebook',
+  'documents.readStored',
   'documents.readText',
   'kernels.connections.info',
   'kernels.connections.progress',
@@ -36,6 +41,8 @@ const READS = new Set([
 ]);
 
 interface IConnected {
+  /** Its WebMCP calls that have no answer yet. */
+  callers: Set<ICaller>;
   documents: IOpenDocument[];
   peer: Peer;
   send(body: ToWindow): void;
@@ -85,14 +92,25 @@ export class KeeperWindows implements IWindows {
     }
     const send = (body: ToWindow): void =>
       this._send({ type: 'toWindow', tab, connection, body });
-    const peer = new Peer(this._keeperId, send, call => this._serve(tab, call));
-    this._connected.set(tab, { documents, peer, send });
+    const callers = new Set<ICaller>();
+    const peer = new Peer(this._keeperId, send, async call => {
+      if (call.path[0] !== 'call') {
+        return this._serve(tab, call);
+      }
+      const caller = call.args[2] as ICaller;
+      callers.add(caller);
+      return this._serve(tab, call).finally(() => callers.delete(caller));
+    });
+    this._connected.set(tab, { callers, documents, peer, send });
     return true;
   }
 
-  remove(tab: string): void {
-    this._connected.get(tab)?.peer.close();
+  /** Gives the callers that were waiting in it. */
+  remove(tab: string): ICaller[] {
+    const { callers = [], peer } = this._connected.get(tab) ?? {};
     this._connected.delete(tab);
+    peer?.close();
+    return [...callers];
   }
 
   receive(tab: string, message: PeerMessage): void {
@@ -120,12 +138,13 @@ export class KeeperWindows implements IWindows {
   }
 
   private async _request(tab: string, call: IMethodCall): Promise<unknown> {
-    const peer = this._connected.get(tab)?.peer;
-    if (!peer) {
+    const window = this._connected.get(tab);
+    if (!window) {
       throw new WindowGone();
     }
     const awaitsGo = !READS.has(call.path.join('.'));
-    return peer.request(call, { awaitsGo, readyMs: READY_MS, failure });
+    const readyMs = window.callers.size ? CALLER_READY_MS : READY_MS;
+    return window.peer.request(call, { awaitsGo, readyMs, failure });
   }
 
   private _connected = new Map<string, IConnected>();

@@ -23,7 +23,7 @@ function connect() {
   const windows = new KeeperWindows(
     'k',
     message => message.type === 'toWindow' && toPage.push(message.body),
-    async () => undefined
+    () => new Promise(() => undefined)
   );
   const page = new Peer(
     't',
@@ -58,11 +58,27 @@ test('a read takes one round trip, and a change two', async () => {
 test('a page that thaws does not make the change that was given up', async () => {
   const { ran, roundTrip, write } = connect();
   const writing = write();
-  await jest.advanceTimersByTimeAsync(5000);
+  await jest.advanceTimersByTimeAsync(12_000);
   expect(await writing).toBeInstanceOf(WindowFrozen);
   await roundTrip();
   await roundTrip();
   expect(ran).toEqual([]);
+});
+
+test('a page that waits for a call of its own may be busy for longer', async () => {
+  const { page, roundTrip, windows, write } = connect();
+  const caller = { agent: 'Agent', requestId: 'r' };
+  void page.request(
+    { path: ['call'], args: { 2: caller } },
+    { failure: Error }
+  );
+  await roundTrip();
+  const writing = write();
+  await jest.advanceTimersByTimeAsync(30_000);
+  await roundTrip();
+  await roundTrip();
+  expect(await writing).toBe('done');
+  expect(windows.remove('t')).toEqual([caller]);
 });
 
 test('a change is certain not to have happened if its page goes before the go', async () => {
