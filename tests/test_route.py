@@ -19,6 +19,12 @@ from .support import Peer, call_of, listing, local_server, reply_of, soon
 pytestmark = pytest.mark.anyio
 
 FOLDER = Path("/work/project").resolve()
+WITHOUT_PAGE: dict[str, Json] = {
+    "open_document": {"needsPage": True},
+    "execute_command": {"needsPage": True},
+    "edit_cell": {"needsPage": True, "status": "pending"},
+    "wait_for_result": {"needsPage": True, "status": "pending"},
+}
 
 
 class FakeLink(Peer):
@@ -37,8 +43,8 @@ class FakeLink(Peer):
     async def call(self, call: Call) -> Reply:
         self._machine.calls.append(call["name"])
         result: Json = {"url": self.server.url}
-        if call["name"] in ("open_document", "edit_cell") and not self._machine.has_page:
-            result["needsPage"] = True
+        if not self._machine.has_page:
+            result |= WITHOUT_PAGE.get(call["name"], {})
         return reply_of(json.dumps(result))
 
     def retire(self) -> None:
@@ -279,9 +285,11 @@ async def test_without_a_keeper_a_page_that_never_connects_is_opened_once_at_mos
         ("open_document", True, 1, 2, False),
         ("open_document", False, 0, 1, True),
         ("edit_cell", True, 1, 1, True),
+        ("wait_for_result", True, 0, 1, True),
+        ("execute_command", True, 0, 1, True),
     ],
 )
-async def test_with_a_keeper_only_a_result_that_needs_a_page_opens_one(
+async def test_with_a_keeper_only_open_document_and_a_proposal_open_a_page(
     machine: Machine, tool: str, opens_browser: bool, opened: int, sent: int, needs_page: bool
 ) -> None:
     machine.run("a", "/work", engine="keeper")

@@ -87,11 +87,13 @@ class ServerRoute:
         if not server.has_keeper:
             await self._ensure_page(link)
         reply = await send()
-        if self._options.opens_browser and _needs_page(reply):
-            if call["name"] != "open_document":
+        if self._options.opens_browser and (result := _if_needs_page(reply)):
+            if call["name"] == "open_document":
+                if await self._pages.open_and_wait(link):
+                    reply = await send()
+            # A new proposal. One that is waited for has had its page, which the user closed.
+            elif result.get("status") == "pending" and call["name"] != "wait_for_result":
                 await self._pages.open(link)
-            elif await self._pages.open_and_wait(link):
-                reply = await send()
         # Only now, so that the calls which were sent beside this one are refused too.
         if self._root_announced == server.root:
             self._choice.own, self._root_announced = server, None
@@ -186,9 +188,10 @@ class ServerRoute:
             )
 
 
-def _needs_page(reply: Reply) -> bool:
-    # Most results are large and need no parsing.
-    return '"needsPage"' in reply["text"] and json.loads(reply["text"]).get("needsPage") is True
+def _if_needs_page(reply: Reply) -> Json | None:
+    # Most results need no parsing, and some are large.
+    result: Json = json.loads(reply["text"]) if '"needsPage"' in reply["text"] else {}
+    return result if result.get("needsPage") is True else None
 
 
 def _in_background(work: Coroutine[None, None, T]) -> asyncio.Task[T]:
