@@ -2,9 +2,14 @@ import { chmodSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, Files, freePort, Jupyter } from './support';
 import { check } from './support/agent';
-import { test } from './support/connectorFixtures';
+import {
+  buildAndPlot,
+  startedServers,
+  stopStartedServers,
+  test
+} from './support/connectorFixtures';
 
-test('started first, it lists the tools, says what to start, and opens a page', async ({
+test('started first, it lists the tools, says what to start, and opens a page to show a document', async ({
   lab,
   startAgent,
   openApart
@@ -34,15 +39,20 @@ test('started first, it lists the tools, says what to start, and opens a page', 
 
     await jupyter.start();
     expect(await check(jupyter)).toMatchObject({
-      code: 1,
-      output: expect.stringContaining(`Next: Open ${jupyter.url} in a browser`)
+      code: 0,
+      output: expect.stringContaining('Engine: keeper')
     });
-    const { error } = await quiet.call('create_file', { fileName: 'early' });
-    expect(error).toContain('No Jupyter page is open');
-    expect(error).toContain(jupyter.url);
+    const paths = ['a.txt', 'b.txt'].map(name => jupyter.files.write(name, ''));
+    expect(await quiet.call('open_document', { path: paths[0] })).toMatchObject(
+      {
+        needsPage: true,
+        error: expect.stringContaining(jupyter.url)
+      }
+    );
+    await eager.ok('list_directory');
     expect(home.exists('opened')).toBe(false);
 
-    const calls = [eager.ok('get_context'), eager.ok('list_directory')];
+    const calls = paths.map(path => eager.ok('open_document', { path }));
     await expect
       .poll(() => (home.exists('opened') ? home.read('opened') : ''))
       .toContain('\n');
@@ -50,8 +60,7 @@ test('started first, it lists the tools, says what to start, and opens a page', 
     await Promise.all(calls);
     expect(home.read('opened').trim().split('\n')).toHaveLength(1);
     expect(home.read('opened')).not.toContain(jupyter.token);
-    await quiet.ok('get_context');
-    expect(jupyter.files.list()).toEqual([]);
+    expect((await quiet.ok('get_context')).documents).toHaveLength(2);
     expect([quiet.listChanges, eager.listChanges]).toEqual([0, 0]);
   } finally {
     await jupyter.dispose();
@@ -60,10 +69,8 @@ test('started first, it lists the tools, says what to start, and opens a page', 
 
 test('of several servers it takes the deepest root, and waits for that one when it is down', async ({
   jupyter: outer,
-  lab: _page,
   files,
-  startAgent,
-  openApart
+  startAgent
 }) => {
   const { JUPYTER_RUNTIME_DIR } = outer.env;
   const inner = new Jupyter(await freePort(), { env: { JUPYTER_RUNTIME_DIR } });
@@ -76,7 +83,6 @@ test('of several servers it takes the deepest root, and waits for that one when 
   const known = runtime.list();
   try {
     await inner.start();
-    await openApart(inner.pageUrl('tree'));
     const [deep, beside, outside] = await Promise.all(
       [files.hostPath('inner/deep'), files.hostPath('inner-not'), outer.home]
         .map(at)
@@ -120,24 +126,19 @@ test('of several servers it takes the deepest root, and waits for that one when 
     expect((await waiting).content).toBe('inner');
   } finally {
     await inner.dispose();
-    for (const name of runtime.list().filter(name => !known.includes(name))) {
+    const added = runtime.list().filter(name => !known.includes(name));
+    for (const name of added.filter(name => name.startsWith('jpserver-'))) {
       rmSync(runtime.hostPath(name));
     }
   }
 });
 
-test('with no server running, two agents start one between them, which outlives them', async ({
+test('with no server running, two agents start one between them, which plots with no page and outlives them', async ({
   startAgent
 }) => {
   const place = new Jupyter(await freePort(), {});
-  const runtime = new Files(place.env.JUPYTER_RUNTIME_DIR);
-  const servers = () =>
-    runtime
-      .list()
-      .filter(name => /^jpserver-\d+\.json$/.test(name))
-      .map(name => JSON.parse(runtime.read(name)));
   place.files.write(
-    'secrets.py',
+    'jupyterlab.py',
     'raise SystemExit("Imported from the folder")'
   );
   // The user's own configuration must not open this server to others.
@@ -153,12 +154,13 @@ test('with no server running, two agents start one between them, which outlives 
     const replies = await Promise.all(
       agents.map(agent => agent.reply('list_directory'))
     );
+    await buildAndPlot(agents[0], 'plot.ipynb');
     await Promise.all(agents.map(agent => agent.client.close()));
 
-    expect(servers()).toMatchObject([
+    expect(startedServers(place)).toMatchObject([
       { hostname: '127.0.0.1', root_dir: place.root }
     ]);
-    const [{ url, token }] = servers();
+    const [{ url, token }] = startedServers(place);
     const told = replies.filter(({ text }) => text.includes('was started'));
     expect(told).toHaveLength(1);
     expect(told[0].text).toContain(url);
@@ -166,8 +168,7 @@ test('with no server running, two agents start one between them, which outlives 
     expect((await fetch(`${url}api/contents`)).status).toBe(403);
     expect((await check(place)).output).toContain(`Using: ${url}`);
   } finally {
-    servers().forEach(({ pid }) => process.kill(pid));
-    await expect.poll(servers).toEqual([]);
+    await stopStartedServers(place);
     await place.dispose();
   }
 });

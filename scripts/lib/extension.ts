@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import core from '@jupyterlab/core-meta/core.package.json';
 import { buildSync } from 'esbuild';
 import manifest from '../../package.json';
+import { bundlePainter } from './painter';
 import { CACHE, LABEXTENSION, ROOT } from './project';
 import { runPackage } from './run';
 import { whenChanged } from './stamp';
@@ -52,8 +53,11 @@ function bundleKeeper(): void {
     minifySyntax: true,
     minifyWhitespace: true,
     alias: { ws: './src/hosts/keeper/ws.ts' },
-    // Deno has a `process`, with which Jupyter's packages would take it for Node.
-    define: { process: 'undefined' },
+    define: {
+      // Deno has a `process`, with which Jupyter's packages would take it for Node.
+      process: 'undefined',
+      PAINTER: bundlePainter()
+    },
     logLevel: 'warning'
   });
 }

@@ -3,7 +3,12 @@ import { readdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { ROOT, venvProgram } from '../../scripts/lib/project';
-import { expect, temporaryFolder, test, type App } from '../support';
+import { expect, Jupyter, temporaryFolder, type App } from '../support';
+import {
+  buildAndPlot,
+  stopStartedServers,
+  test
+} from '../support/connectorFixtures';
 import { startLite } from '../support/lite';
 import { createRunAndFix, FIXED_NOTEBOOK } from '../support/mainJob';
 
@@ -114,6 +119,30 @@ for (const [index, { title, packages, has, node }] of INSTALLS.entries()) {
     );
   });
 }
+
+test('with the wheel, no Node and no browser, an agent in an empty folder gets its plot', async ({
+  startAgent
+}) => {
+  const wheel = built('.whl');
+  const { venv } = install('agent', [`${wheel}[lab]`, 'matplotlib']);
+  // It lends its folders, and is never started.
+  const place = new Jupyter(0, { venv });
+  const env = { ...place.env, PATH: dirname(venvProgram('python', venv)) };
+  try {
+    const agent = await startAgent(place, { args: [], env });
+    const context = await agent.ok('get_context');
+    expect(context).toMatchObject({
+      engine: 'keeper',
+      serverNote: expect.stringContaining('was started')
+    });
+    await buildAndPlot(agent, 'plot.ipynb');
+    const [, plot] = place.files.readNotebook('plot.ipynb').cells;
+    expect(plot.outputs[0].data).toHaveProperty(['image/png']);
+  } finally {
+    await stopStartedServers(place);
+    await place.dispose();
+  }
+});
 
 test('the wheel is all that a JupyterLite site needs, beside jupyterlite-ai', async ({
   openApp

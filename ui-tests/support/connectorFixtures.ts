@@ -2,6 +2,7 @@ import { expect } from '@playwright/test';
 import { Agent, pngSize, type AgentOptions, type Place } from './agent';
 import { openApp, type App } from './app';
 import { newContext } from './browser';
+import { Files } from './files';
 import { test as base } from './fixtures';
 
 interface TestFixtures {
@@ -45,7 +46,25 @@ export const test = base.extend<TestFixtures>({
   }
 });
 
-/** What must work in every browser: a new notebook, a run, and its figure. */
+/** What the runtime files say, in a place where only agents start servers. */
+export function startedServers({ env }: Place): any[] {
+  const runtime = new Files(env.JUPYTER_RUNTIME_DIR);
+  return runtime
+    .list()
+    .filter(name => /^jpserver-\d+\.json$/.test(name))
+    .map(name => JSON.parse(runtime.read(name)));
+}
+
+export async function stopStartedServers(place: Place): Promise<void> {
+  for (const { pid } of startedServers(place)) {
+    process.kill(pid);
+    await expect(async () =>
+      expect(() => process.kill(pid, 0)).toThrow('ESRCH')
+    ).toPass({ timeout: 15_000 });
+  }
+}
+
+/** What must work in every browser, and in none: a new notebook, a run, and its figure. */
 export async function buildAndPlot(agent: Agent, name: string): Promise<void> {
   const { notebookPath } = await agent.ok('create_notebook', {
     name,

@@ -12,7 +12,9 @@ import { agentReplyOf, callerOf } from '../jupyter/agentCalls';
 import { JupyterKernels } from '../jupyter/kernels';
 import { JupyterStorage } from '../jupyter/storage';
 import { KeeperCommands } from './commands';
+import { Images } from './images';
 import type { IStart, Send, ToKeeper } from './messages';
+import { startPainter } from './painter/startPainter';
 import { connectServices } from './services';
 import { KeeperState } from './state';
 import { KeeperWindows } from './windows';
@@ -33,6 +35,7 @@ export class Keeper {
     this._windows = new KeeperWindows(id, _send, (tab, call) =>
       this._serve(tab, call)
     );
+    const images = new Images(startPainter);
     this._engine = createEngine(
       {
         id,
@@ -42,6 +45,7 @@ export class Keeper {
         state: this._state,
         storage: new JupyterStorage(services.contents, hasJupytext),
         windows: this._windows,
+        draw: figures => images.draw(figures),
         keepAlive: () => () => undefined
       },
       history
