@@ -1,7 +1,9 @@
 import {
   expect,
   hasPrinted,
+  notebookOf,
   NotebookPage,
+  openNotebook,
   sourcesOf,
   startRun,
   waitForFile
@@ -38,6 +40,35 @@ test('offers 21 tools, and says which page this is', async ({
   expect(context.kernelspecs).toContainEqual(
     expect.objectContaining({ language: 'python' })
   );
+});
+
+test('an open notebook takes in its file, and saves after that meet no conflict', async ({
+  app,
+  frontend
+}) => {
+  test.skip(frontend.shows !== 'many', 'It would open in another tab.');
+  const path = 'outside.ipynb';
+  const write = (sources: string[]) =>
+    app.page.evaluate(
+      ({ path, content }) =>
+        window.jupyterapp.serviceManager.contents.save(path, {
+          type: 'notebook',
+          format: 'json',
+          content
+        }),
+      { path, content: notebookOf(sources) }
+    );
+  await write(['a', 'b']);
+  const notebook = await openNotebook(app, path);
+  await notebook.edit(0, ' = 1');
+  await write(['a', 'theirs']);
+  await app.ok('read_notebook', { notebookPath: path });
+  await notebook.save();
+  const added = await app.ok('add_cell', { notebookPath: path, content: 'c' });
+  expect(added.saved).toBe(true);
+  expect(sourcesOf(await stored(app, path))).toEqual(['a = 1', 'theirs', 'c']);
+  await notebook.save();
+  await notebook.evaluate(panel => panel.dispose());
 });
 
 test('creates, changes, lists and searches text files', async ({ app }) => {
