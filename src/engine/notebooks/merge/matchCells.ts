@@ -3,7 +3,7 @@ import type * as nbformat from '@jupyterlab/nbformat';
 import { sourceOf } from '../../activity/change';
 import type { IIdentifiedCell } from '../../ports/documents';
 
-/** The share of their words that two texts must have in common to be one cell. */
+/** Two texts are one cell if they have more than this share of their words in common. */
 const LEAST_LIKENESS = 0.5;
 /** Bounds the time that comparing each changed cell with each other takes. */
 const MOST_COMPARISONS = 250_000;
@@ -11,14 +11,16 @@ const MOST_COMPARISONS = 250_000;
 /**
  * Gives each of a file's cells the id of the `known` cell that it is, if any.
  * It goes by id, then by text and, where the format has no ids, by likeness and place.
- * The open copy's `added` cells are known only by their id or their whole text.
+ * A cell that only the `open` copy has is known by its id or its whole text.
  */
 export function matchCells(
   known: readonly IIdentifiedCell[],
   found: readonly IIdentifiedCell[],
   storesIds: boolean,
-  added: readonly IIdentifiedCell[] = []
+  open: readonly IIdentifiedCell[] = known
 ): IIdentifiedCell[] {
+  const places = new Map(known.map(({ id }, index) => [id, index]));
+  const added = open.filter(({ id }) => !places.has(id));
   const all = [...known, ...added];
   const free = new Map(all.map(each => [each.id, each]));
   const ids: (string | undefined)[] = found.map(() => undefined);
@@ -47,7 +49,6 @@ export function matchCells(
     repeated.some(each => each.has(textOf(cell))) ? undefined : textOf(cell)
   );
   // Of several cells with one text, each is first known by the cell above it.
-  const places = new Map(known.map(({ id }, index) => [id, index]));
   const below = (index: number): IIdentifiedCell | undefined =>
     known[index ? (places.get(ids[index - 1]!) ?? -2) + 1 : 0];
   for (const index of unmatched()) {
@@ -62,10 +63,15 @@ export function matchCells(
     likePairs([...free.values()], found, unmatched()).forEach(([index, id]) =>
       match(index, id)
     );
-    // A cell that was rewritten whole still stands where it stood.
+    // A cell that was rewritten whole still stands where it stood. That is too
+    // weak a guess to move the user's unsaved lines by.
+    const openTexts = new Map(open.map(({ id, cell }) => [id, textOf(cell)]));
     for (const index of unmatched()) {
       const next = below(index);
-      if (next?.cell.cell_type === found[index].cell.cell_type) {
+      if (
+        next?.cell.cell_type === found[index].cell.cell_type &&
+        openTexts.get(next.id) === textOf(next.cell)
+      ) {
         match(index, next.id);
       }
     }
@@ -103,7 +109,7 @@ function likePairs(
       const its = wordsOf(found[index].cell);
       return known
         .map(({ id }, k) => ({ index, id, score: likeness(its, words[k]) }))
-        .filter(({ score }) => score >= LEAST_LIKENESS);
+        .filter(({ score }) => score > LEAST_LIKENESS);
     })
     .sort((a, b) => b.score - a.score)
     .map(({ index, id }) => [index, id]);

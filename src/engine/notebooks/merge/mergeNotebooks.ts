@@ -55,7 +55,9 @@ export function mergeNotebooks(
       conflicts.push({ id, theirs: given });
     }
   }
-  const gone = [...mine].flatMap(([id, cell]) => (cells.has(id) ? [] : cell));
+  const gone = [...mine].flatMap(([id, cell]) =>
+    was.has(id) && !its.has(id) ? cell : []
+  );
   const restricted = mayLoosen ? [] : gone.filter(c => levelOf(c) !== 'write');
   for (const [id, given] of its) {
     const old = was.get(id);

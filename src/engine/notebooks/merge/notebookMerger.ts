@@ -54,14 +54,8 @@ export class NotebookMerger implements IMerger {
     }
     const base = stored.content as INotebookContent;
     const ours = { cells: identified(copy), metadata: copy.allMetadata };
-    const inBase = new Set(base.cells.map(({ id }) => id));
     const hasIds = storesIds(json.nbformat_minor) && copy.storesIds;
-    const cells = matchCells(
-      base.cells,
-      identified(file),
-      hasIds,
-      ours.cells.filter(({ id }) => !inBase.has(id))
-    );
+    const cells = matchCells(base.cells, identified(file), hasIds, ours.cells);
     document.ids.remember(
       cells.map(({ id, cell }) => ({
         id: document.ids.register(id),

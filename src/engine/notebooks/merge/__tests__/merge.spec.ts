@@ -205,6 +205,12 @@ test.each([
   expect(idsOf(notebook(matched)).join(' ')).toBe(expected);
 });
 
+test("with no ids, the user's lines go into no cell that only stands in the same place", () => {
+  const [known, open] = ['a', 'a\nmine'].map(s => [{ id: 'a', cell: code(s) }]);
+  const found = [{ id: 'new', cell: code('x') }];
+  expect(matchCells(known, found, false, open)).toEqual(found);
+});
+
 test("a file's lists of lines are no change", () => {
   const outputsOf = (...texts: string[][]) =>
     texts.map(text => ({ output_type: 'stream', name: 'stdout', text }));
