@@ -70,7 +70,10 @@ export function matchCells(
       const next = below(index);
       if (
         next?.cell.cell_type === found[index].cell.cell_type &&
-        openTexts.get(next.id) === textOf(next.cell)
+        openTexts.get(next.id) === textOf(next.cell) &&
+        // With a cell added or deleted beside it, its place is not known.
+        runOf(known, places.get(next.id)!, ({ id }) => free.has(id)) ===
+          runOf(ids, index, id => !id)
       ) {
         match(index, next.id);
       }
@@ -117,6 +120,19 @@ function likePairs(
 
 function textOf(cell: nbformat.ICell): string {
   return `${cell.cell_type} ${sourceOf(cell)}`;
+}
+
+/** How many items in a row pass, from `start` on. */
+function runOf<T>(
+  items: readonly T[],
+  start: number,
+  passes: (item: T) => boolean
+): number {
+  let end = start;
+  while (end < items.length && passes(items[end])) {
+    end++;
+  }
+  return end - start;
 }
 
 function repeatsIn(texts: string[]): Set<string> {

@@ -192,6 +192,7 @@ test('with no ids, cells that were moved, run or partly edited are known again',
 test.each([
   ['a cell rewritten in its place', 'a b c', 'a x c', '0 1 2'],
   ['a cell added above', 'a b', 'x a b', 'new 0 1'],
+  ['a cell added beside a rewritten one', 'a b', 'x y b', 'new new 1'],
   ['cells with one text', 'p a p b', 'a p b', '1 2 3']
 ])('with no ids, %s', (_, before, now, expected) => {
   const cellsOf = (text: string, id: (index: number) => string) =>
