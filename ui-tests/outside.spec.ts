@@ -75,6 +75,23 @@ test('an open notebook follows its file, and is merged with what the user is typ
   expect(sourcesOf(files.readNotebook('a.ipynb'))).toEqual(merged);
 });
 
+test('following a file keeps the scroll', async ({ lab, files }) => {
+  const cells = Array.from({ length: 80 }, (_, i) => `step_${i}_`);
+  const notebookPath = files.writeNotebook('a.ipynb', cells);
+  const notebook = await openNotebook(lab, notebookPath);
+  await notebook.evaluate(({ content }) => content.scrollToItem(50, 'center'));
+  const watched = lab.page.getByText('step_50_');
+  await expect(watched).toBeInViewport();
+  files.writeNotebook('a.ipynb', [
+    { id: 'new', source: 'added' },
+    ...cells.map((source, i) => ({ id: `c${i}`, source: `${source} + 1` }))
+  ]);
+  await lab.ok('read_notebook', { notebookPath });
+  await expect(lab.page.getByText('Another program changed')).toBeVisible();
+  await expect(watched).toContainText('+ 1');
+  await expect(watched).toBeInViewport();
+});
+
 test('the user is asked at a cell whose lines both have changed', async ({
   lab,
   files
