@@ -142,7 +142,7 @@ export class CellRunner {
         result.failure &&
         result.failure.code !== 'EXECUTION_ERROR'
       ) {
-        return;
+        return writer.forget(cellId);
       }
       entries.set(
         cellId,

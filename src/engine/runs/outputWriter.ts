@@ -1,6 +1,7 @@
 import { ignore, messageOf } from '../core/errors';
 import type { Document } from '../documents/document';
 import type { Holders } from '../documents/holders';
+import type { ICell } from '../notebooks/cell';
 import type { INotebook, INotebookPlan } from '../notebooks/notebook';
 import { accessOf } from '../notebooks/notebook';
 import type { Notebooks } from '../notebooks/notebooks';
@@ -288,6 +289,16 @@ function isMissing({ state, shownIn }: IEntry, holderId?: string): boolean {
   return state === 'waiting' || shownIn !== holderId;
 }
 
+/** A cell that has never run, and has printed nothing yet, is not worth a save. */
+function isBlankAlready(
+  { execution }: IEntry,
+  { heldBy }: INotebook,
+  { executionCount }: ICell
+): boolean {
+  const isBlank = !!execution.isRunning && execution.outputs.length === 0;
+  return isBlank && !heldBy && executionCount === null;
+}
+
 /** Outputs go only to the cell that made them, and only while it has the source that ran. */
 function planOutputs(notebook: INotebook, entries: IEntry[]): INotebookPlan {
   const byId = new Map(entries.map(each => [each.cellId, each]));
@@ -296,6 +307,7 @@ function planOutputs(notebook: INotebook, entries: IEntry[]): INotebookPlan {
     const fits =
       made &&
       isMissing(made, notebook.heldBy) &&
+      !isBlankAlready(made, notebook, cell) &&
       cell.type === 'code' &&
       cell.source === made.source &&
       (made.byUser ?? accessOf(notebook, cell) === 'write') &&

@@ -278,10 +278,14 @@ export class Route {
     this.whereabouts = { takenFrom: open?.id };
     const { id, kernel: own } = this._own!;
     const sent = { ...code, messageId, session: kernel.session };
-    const [result] = await Promise.all([
+    const [result, isLost] = await Promise.all([
       own.connections.adopt(id, sent),
       open && this._parts.presence.isLost(open)
     ]);
+    // An engine in another tab has lost the same network. The window may yet hear the rest.
+    if (result?.failure && isCutOff(fromFailure(result.failure)) && !isLost) {
+      this.whereabouts = { shownIn: open?.id };
+    }
     if (result) {
       return { ...result, ...this.whereabouts };
     }
