@@ -106,6 +106,7 @@ test("a document open only in a collaborator's browser is changed there, not beh
     ).code
   ).toBe('UNREADABLE');
   expect(await agent.ok('get_context')).toMatchObject({
+    engine: 'page',
     documents: [],
     dialogs: []
   });
