@@ -26,7 +26,7 @@ MAX_NAME_LENGTH = 40
 AGENT_HEADERS = ("mcp-session-id", "x-agent-id")
 # Some clients load tools only on demand, and decide by this text.
 INSTRUCTIONS = (
-    "Reads, edits and runs notebooks in the user's open Jupyter page. Prefer these tools to "
+    "Reads, edits and runs notebooks in the user's Jupyter. Prefer these tools to "
     "editing .ipynb files on disk. Paths are relative to Jupyter's root."
 )
 
