@@ -2,6 +2,7 @@ import asyncio
 import logging
 import math
 import sys
+import time
 from collections.abc import AsyncIterator
 from typing import cast
 
@@ -23,7 +24,9 @@ pytestmark = pytest.mark.anyio
 STAND_IN = """
 import json, os, sys, time
 for message in map(json.loads, sys.stdin):
-    if message["type"] == "call":
+    if message["type"] == "ping":
+        print(json.dumps({"type": "answer", "id": message["id"], "body": None}), flush=True)
+    elif message["type"] == "call":
         name = message["call"]["name"]
         name == "die" and sys.exit(1)
         name == "hang" and time.sleep(60)
@@ -46,9 +49,13 @@ def command() -> list[str]:
 
 
 @pytest.fixture
-async def board(state: StoredState, command: list[str]) -> AsyncIterator[Switchboard]:
+def setup(command: list[str]) -> KeeperSetup:
     settings = cast(SettingsFile, DefaultSettings())
-    setup = KeeperSetup(Application(), lambda _: command, False, logging.getLogger(), settings, [])
+    return KeeperSetup(Application(), lambda _: command, False, logging.getLogger(), settings, [])
+
+
+@pytest.fixture
+async def board(state: StoredState, setup: KeeperSetup) -> AsyncIterator[Switchboard]:
     board = Switchboard(-math.inf, [], state, setup)
     board.act_as(CREDENTIALS)
     yield board
@@ -79,12 +86,26 @@ async def test_only_a_call_starts_it_and_all_calls_share_it(board: Switchboard) 
 async def test_after_a_fault_the_call_is_unknown_and_the_next_gets_a_new_keeper(
     board: Switchboard, monkeypatch: pytest.MonkeyPatch, fault: str
 ) -> None:
+    monkeypatch.setattr(keeper, "HEARTBEAT_SECONDS", 0.05)
     before = await answer(board)
     with monkeypatch.context() as patch, pytest.raises(CallFailed, match="may have taken effect"):
-        patch.setattr(keeper, "HEARTBEAT_SECONDS", 0.05)
         patch.setattr(keeper, "SILENCE_SECONDS", 0.05)
         await answer(board, fault)
     assert await answer(board) != before
+
+
+async def test_after_a_restart_a_call_waits_for_the_pages_that_were_open(
+    board: Switchboard, setup: KeeperSetup
+) -> None:
+    join(board, Peer(ping=None), "t1")
+    await board.stop()
+    restarted = Switchboard(time.monotonic(), [], board.state, setup)
+    restarted.act_as(CREDENTIALS)
+    call = asyncio.create_task(restarted.call(call_of("read_file")))
+    await asyncio.sleep(0)
+    join(restarted, Peer(ping=None), "t1")
+    assert (await soon(call))["text"].endswith(" t1")
+    await restarted.stop()
 
 
 async def test_a_frozen_page_is_passed_over_and_asked_only_once(

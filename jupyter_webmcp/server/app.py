@@ -17,7 +17,7 @@ from .handlers import AgentHandler, McpHandler, PageHandler, StatusHandler
 from .keeper import KeeperSetup
 from .keeper_process import find_runtime, keeper_command
 from .nodelay import send_kernel_messages_at_once
-from .overrides import overrides_error
+from .overrides import is_disabled, overrides_error
 from .settings_file import SettingsFile
 from .stored_state import StoredState, state_folder
 from .switchboard import Switchboard
@@ -113,6 +113,8 @@ class WebMCPApp(ExtensionApp):
     def _keeper_runtime(self) -> str | None:
         """None where the engine is to run in a page."""
         assert self.serverapp is not None
+        if not self.keeper or is_disabled(self.serverapp):
+            return None
         rooms = self.serverapp.extension_manager.extensions.get("jupyter_server_ydoc")
         # Only a page can join a collaboration room, and a file written behind its room is lost.
-        return find_runtime() if self.keeper and not (rooms and rooms.enabled) else None
+        return None if rooms and rooms.enabled else find_runtime()

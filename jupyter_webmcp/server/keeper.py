@@ -50,6 +50,7 @@ class Keeper:
         self._controls: Json = {}
         self._gateway: Gateway | None = None
         self._process: KeeperProcess | None = None
+        self._watch: asyncio.Task[None] | None = None
         self._closing: set[asyncio.Task[None]] = set()
         self._stopped = False
 
@@ -84,7 +85,6 @@ class Keeper:
 
     async def request(self, kind: str, **fields: object) -> Any:  # noqa: ANN401
         process = self.start()
-        watch = asyncio.create_task(_kill_on_silence(process))
         try:
             return await process.channel.request(kind, **fields)
         except Disconnected:
@@ -92,8 +92,6 @@ class Keeper:
                 "The keeper, which runs calls for the Jupyter server, ended during the call; "
                 f"Jupyter's log says why, and the next call starts another. {MAY_HAVE_RUN}"
             ) from None
-        finally:
-            watch.cancel()
 
     def start(self) -> KeeperProcess:
         if self._process:
@@ -111,6 +109,7 @@ class Keeper:
                 f"The keeper could not be started ({error}), so the call was not run. Ask the "
                 "user to mend that, or to start Jupyter with --WebMCPApp.keeper=False."
             ) from None
+        self._watch = asyncio.create_task(_kill_on_silence(process))
         self.send(
             "start",
             id=f"k{secrets.randbelow(10**9)}",
@@ -157,6 +156,8 @@ class Keeper:
 
     def _ended(self) -> None:
         gateway, self._gateway, self._process = self._gateway, None, None
+        if self._watch:
+            self._watch.cancel()
         if gateway:
             closing = asyncio.create_task(gateway.close())
             self._closing.add(closing)

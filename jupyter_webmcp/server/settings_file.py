@@ -8,8 +8,8 @@ from jupyter_server.utils import url_path_join
 from tornado.httputil import HTTPHeaders, HTTPServerRequest
 
 from ..protocol import Json
+from .overrides import PLUGIN_ID, read_overrides
 
-PLUGIN_ID = "jupyter-webmcp:plugin"
 USER_FILE = "jupyter-webmcp/plugin.jupyterlab-settings"
 
 
@@ -19,7 +19,7 @@ class SettingsFile:
         self._overrides_error = overrides_error
 
     def read(self) -> Json:
-        """The user's text as it is now, and the overrides as the server loaded them."""
+        """The user's text as it is now, and the overrides as a page would get them."""
         if self._served is None:
             return {"error": "the server has neither JupyterLab nor Notebook, which keep them"}
         raw = ""
@@ -29,10 +29,14 @@ class SettingsFile:
             pass
         except (OSError, ValueError) as error:
             return {"error": str(error)}
+        overrides, unparsed = self._served.get("overrides"), ""
+        if not overrides:
+            # A server that started with none looks again for each page.
+            overrides, unparsed = read_overrides(self._served["app_settings_dir"])
         return {
             "raw": raw or "{}",
-            "overrides": (self._served.get("overrides") or {}).get(PLUGIN_ID, {}),
-            "overridesError": self._overrides_error,
+            "overrides": overrides.get(PLUGIN_ID, {}),
+            "overridesError": self._overrides_error or unparsed,
         }
 
     def are_default(self) -> bool:

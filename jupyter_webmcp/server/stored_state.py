@@ -3,6 +3,7 @@
 import hashlib
 import json
 import logging
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,6 +13,8 @@ from ..protocol import Json
 
 # No tool writes, moves or deletes a file with this ending, or a folder that holds one.
 ENDING = ".jupyterlab-settings"
+# A server that starts this soon after one stopped is taken for its restart.
+RESTART_SECONDS = 60
 
 
 def state_folder(root: str, owner: str | None) -> Path:
@@ -26,6 +29,7 @@ class StoredState:
         self._log = log
         self._memory_file = folder / f"memory{ENDING}"
         self._pause_file = folder / f"paused{ENDING}"
+        self._pages_file = folder / f"pages{ENDING}"
         # Holds, until the server stops, what could not be stored.
         self._unstored: bool | None = None
         with suppress(OSError, ValueError, TypeError):
@@ -55,6 +59,17 @@ class StoredState:
         except OSError as error:
             self._unstored = paused
             self._log.warning("Pause holds only until the server stops: %s", error)
+
+    def pages_were_left(self) -> bool:
+        """Whether a server has just stopped while pages were open."""
+        try:
+            return time.time() - self._pages_file.stat().st_mtime < RESTART_SECONDS
+        except OSError:
+            return False
+
+    def leave_pages(self) -> None:
+        with suppress(OSError):
+            self._write(self._pages_file, "open")
 
     def save_memory(self) -> None:
         if self.memory:

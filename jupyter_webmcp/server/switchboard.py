@@ -39,6 +39,7 @@ class Switchboard:
         self._has_page = asyncio.Event()
         self._relisting: asyncio.Task[None] | None = None
         self._expected_until = started_at + RETURN_SECONDS
+        self._is_restart = state.pages_were_left()
 
     @property
     def pages(self) -> list[Page]:
@@ -90,6 +91,8 @@ class Switchboard:
     async def stop(self) -> None:
         if self._relisting:
             self._relisting.cancel()
+        if self._pages:
+            self.state.leave_pages()
         if self.keeper:
             await self.keeper.stop()
 
@@ -126,6 +129,7 @@ class Switchboard:
                 self.remove_page(former)
         self._pages.append(page)
         self._has_page.set()
+        self._is_restart = False
         self.introduce(page)
         self.announce()
 
@@ -195,6 +199,9 @@ class Switchboard:
 
         reply: Reply
         if self.keeper:
+            if self._is_restart:
+                # Such a page can hold edits and access levels that its file lacks.
+                await self.wait_for_page()
             self._refuse_other_engines()
             tab = await self._ready_window()
             reply = await self.keeper.request("call", call=now(), tab=tab)

@@ -78,6 +78,7 @@ export class EngineLink {
       signal?.addEventListener('abort', cancel);
       const reply = await within(calling, (seconds() + SLACK_SECONDS) * 1000);
       if (!reply) {
+        cancel();
         throw new ToolError(
           'SERVER_ERROR',
           'The Jupyter server, or another browser tab, stopped responding during the call. The call may have taken effect, and a kernel may still be running it: read the document before you repeat it.'
