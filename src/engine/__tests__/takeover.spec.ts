@@ -315,7 +315,10 @@ test("the user's cell keeps its output in a page that opened after the agent's w
 });
 
 test('the output of a cell on show reaches the file as it comes', async () => {
-  const { world, agent, stored } = sceneWith();
+  const { world, agent, notebook, stored } = sceneWith();
+  // As in JupyterLab, where more text in a stream is no edit.
+  const describe = notebook.describe.bind(notebook);
+  notebook.describe = () => ({ ...describe(), edited: false });
   await agent.start('run_cell', ALL);
   world.openGate('a');
   await pass(5000);

@@ -72,8 +72,8 @@ export class Connections implements IConnections {
     this._runs.get(runId)?.dismiss(messageId);
   }
 
-  async progress(runId: string): Promise<IKernelProgress> {
-    return this._runs.get(runId)?.progress() ?? { connected: false };
+  async progress(runId: string, brief?: boolean): Promise<IKernelProgress> {
+    return this._runs.get(runId)?.progress(brief) ?? { connected: false };
   }
 
   async end(runId: string): Promise<Record<string, nbformat.IOutput[]>> {

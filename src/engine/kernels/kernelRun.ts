@@ -117,13 +117,14 @@ export class KernelRun {
     this._kernel.recorder.dismiss(messageId);
   }
 
-  progress(): IKernelProgress {
+  progress(brief = false): IKernelProgress {
     const { connection, requests } = this._kernel;
     const [first] = requests.open;
     return {
       connected: connection.connectionStatus === 'connected',
       current: first && { cellId: first.cellId, prompt: first.prompt },
-      outputs: this._current?.outputs(),
+      heard: requests.open.find(each => each.runId === this._id)?.heard,
+      outputs: brief ? undefined : this._current?.outputs(),
       messageId: this._current?.messageId
     };
   }

@@ -13,6 +13,8 @@ export interface IRequest {
   /** The kernel has begun its code, and so has not dropped it. */
   executed?: boolean;
   executionCount?: number | null;
+  /** How many messages have come for it. */
+  heard?: number;
   /** Some of its messages may never reach this connection. */
   isCutOff?: boolean;
   /** What `input()` is asking. */
@@ -113,6 +115,7 @@ export class Requests {
     if (!request) {
       return;
     }
+    request.heard = (request.heard ?? 0) + 1;
     if (KernelMessage.isExecuteInputMsg(msg)) {
       request.executed = true;
       request.executionCount = msg.content.execution_count;

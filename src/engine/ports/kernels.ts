@@ -91,6 +91,8 @@ export interface IKernelProgress {
   /** Of the run's code that is in the kernel now. */
   outputs?: nbformat.IOutput[];
   messageId?: string;
+  /** How many messages have come for that code. */
+  heard?: number;
 }
 
 export interface IKernelInfo {
@@ -115,7 +117,8 @@ export interface IConnections {
   adopt(runId: string, code: IOthersCode): Promise<IExecuted | undefined>;
   /** Drops the record of a request that its sender has seen through. */
   dismiss(runId: string, messageId: string): Promise<void>;
-  progress(runId: string): Promise<IKernelProgress>;
+  /** `brief` leaves out the outputs. */
+  progress(runId: string, brief?: boolean): Promise<IKernelProgress>;
   /** Gives the outputs of the run's cells whose displays a later one may have updated. */
   end(runId: string): Promise<Record<string, nbformat.IOutput[]>>;
   /** Resolves with whether the kernel stopped. */

@@ -205,7 +205,7 @@ export class CellRunner {
         stopWriting = writeAsTheyCome(
           writer,
           () => ({ cellId: id, source, ...route.whereabouts }),
-          () => route.progress()
+          brief => route.progress(brief)
         );
         activity.recordRun(document.path, id, hashText(source), call.agent);
       },

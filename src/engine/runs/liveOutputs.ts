@@ -12,14 +12,21 @@ const LOOK_MS = 1000;
 export function writeAsTheyCome(
   writer: OutputWriter,
   describe: () => Omit<ICellOutputs, 'execution'>,
-  progress: () => Promise<IKernelProgress | undefined>
+  progress: (brief?: boolean) => Promise<IKernelProgress | undefined>
 ): () => void {
   let last: nbformat.IOutput[] | undefined;
+  let lastHeard: number | undefined;
   let isOver = false;
   const look = async (): Promise<void> => {
     const cell = describe();
     if (cell.shownIn) {
-      return writer.saveSoon();
+      // JupyterLab does not count text that is added to a stream as a change.
+      const { heard = lastHeard } = (await progress(true)) ?? {};
+      if (heard !== lastHeard && !isOver) {
+        lastHeard = heard;
+        writer.noteShownOutput();
+      }
+      return;
     }
     const { outputs, messageId } = (await progress()) ?? {};
     // A collector makes a new output for each change.

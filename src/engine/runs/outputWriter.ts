@@ -88,7 +88,7 @@ export class OutputWriter {
     if (cell.takenFrom) {
       this._owed = [...this._owed.slice(1 - MOST_OWED), entry];
     }
-    this.saveSoon();
+    this._saveSoon();
     return entry;
   }
 
@@ -100,7 +100,7 @@ export class OutputWriter {
       entry.execution = { ...entry.execution, outputs };
       entry.isUpdate ||= entry.state !== 'waiting';
       this._putBack(entry);
-      this.saveSoon();
+      this._saveSoon();
     }
   }
 
@@ -110,13 +110,10 @@ export class OutputWriter {
     this._owed = this._owed.filter(each => each.cellId !== cellId);
   }
 
-  /** Also for outputs that a window is taking in by itself. */
-  saveSoon(): void {
-    this._isDue = true;
-    if (!this._flushes) {
-      const wait = Math.max(SAVE_AFTER_MS, this._restsUntil - Date.now());
-      this._timer ??= setTimeout(() => void this._flush(), wait);
-    }
+  /** A window has taken in more output by itself. */
+  noteShownOutput(): void {
+    this._hasShownOutput = true;
+    this._saveSoon();
   }
 
   /** Brings a window that has just come, or come back, up to date. */
@@ -150,6 +147,14 @@ export class OutputWriter {
       return { saved: false, note };
     }
     return { saved: left.length === 0, saving };
+  }
+
+  private _saveSoon(): void {
+    this._isDue = true;
+    if (!this._flushes) {
+      const wait = Math.max(SAVE_AFTER_MS, this._restsUntil - Date.now());
+      this._timer ??= setTimeout(() => void this._flush(), wait);
+    }
   }
 
   private _putBack(entry: IEntry): void {
@@ -186,7 +191,7 @@ export class OutputWriter {
       });
       this._restsUntil = Date.now() + (Date.now() - start) * REST_FOR_EACH_MS;
       if (--this._flushes === 0 && this._isDue) {
-        this.saveSoon();
+        this._saveSoon();
       }
       return saving;
     }));
@@ -231,7 +236,10 @@ export class OutputWriter {
     const { holders, saves } = this._parts;
     const [held] = await holders.allHeld(this._document.path);
     const entries = [...this._entries.values()];
-    return held && (held.open.edited || entries.some(e => e.state === 'shown'))
+    const isChanged =
+      this._hasShownOutput || entries.some(e => e.state === 'shown');
+    this._hasShownOutput = false;
+    return held && isChanged
       ? saves.afterChange(this._document, { saved: false, held })
       : undefined;
   }
@@ -278,6 +286,7 @@ export class OutputWriter {
   private _failure = '';
   private _flushes = 0;
   private _flushing: Promise<ISaved | undefined> = Promise.resolve(undefined);
+  private _hasShownOutput = false;
   private _isDue = false;
   private _owed: IEntry[] = [];
   private _restsUntil = 0;

@@ -160,9 +160,9 @@ export class Route {
     return { ...result, ...this.whereabouts };
   }
 
-  async progress(): Promise<IKernelProgress | undefined> {
+  async progress(brief?: boolean): Promise<IKernelProgress | undefined> {
     const leg = this._shown ?? this._own;
-    return leg?.kernel.connections.progress(leg.id);
+    return leg?.kernel.connections.progress(leg.id, brief);
   }
 
   /** Gives the outputs of the cells whose displays a later one may have updated. */
