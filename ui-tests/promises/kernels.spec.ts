@@ -1,6 +1,9 @@
 import { expect, NotebookPage } from '../support';
 import { test } from '../support/connectorFixtures';
 
+// A test can move only a page's clock.
+test.use({ keeper: false });
+
 const MISSING = {
   name: 'prod-env',
   display_name: 'Production',
