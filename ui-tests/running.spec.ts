@@ -384,3 +384,28 @@ test('a cancelled call goes on, and get_context lists it', async ({
     (await lab.settle({ status: 'pending', ...pending })).cells[0].output
   ).toBe('end');
 });
+
+test("each read of the user's running cell has its latest output", async ({
+  lab,
+  files
+}) => {
+  const notebookPath = files.writeNotebook('a.ipynb', [
+    [
+      'print(100 + 1, flush=True)',
+      waitForFile('more'),
+      'print(100 + 2, flush=True)',
+      waitForFile('end')
+    ].join('\n')
+  ]);
+  const notebook = await openNotebook(lab, notebookPath);
+  await lab.ok('run_code', { notebookPath, code: 'pass' });
+  await notebook.cell(0).locator('.jp-InputArea-editor').click();
+  await lab.page.keyboard.press('Control+Enter');
+  const read = () => lab.ok('read_cell', { notebookPath, cellId: 'c0' });
+  await expect(notebook.cell(0)).toContainText('101');
+  expect(JSON.stringify(await read())).toContain('101');
+  files.write('more', '');
+  await expect(notebook.cell(0)).toContainText('102');
+  expect(JSON.stringify(await read())).toContain('102');
+  files.write('end', '');
+});

@@ -1,4 +1,4 @@
-import type { ISharedCell, ISharedCodeCell } from '@jupyter/ydoc';
+import type { ISharedCell, YCodeCell } from '@jupyter/ydoc';
 
 import { plainLines } from '../../engine/core/lineEnds';
 import { digest } from '../../engine/core/text';
@@ -21,6 +21,8 @@ export class ModelCell {
         this.likeness = likenessOf(shared);
       }
     });
+    // JupyterLab adds a kernel's output without that signal.
+    this._code?.youtputs.observeDeep(() => (this.version = nextVersion()));
   }
 
   version: number;
@@ -54,9 +56,9 @@ export class ModelCell {
     };
   }
 
-  private get _code(): ISharedCodeCell | undefined {
+  private get _code(): YCodeCell | undefined {
     return this.shared.cell_type === 'code'
-      ? (this.shared as ISharedCodeCell)
+      ? (this.shared as YCodeCell)
       : undefined;
   }
 }
