@@ -91,7 +91,7 @@ for (const fault of ['the network drops', 'the server stops']) {
         const next = await app.settle(
           app.call('run_cell', { notebookPath, cellId: 'c1' })
         );
-        expect(next, notebookPath).toMatchObject({
+        expect(next, `${notebookPath}: ${next.error}`).toMatchObject({
           success: true,
           cells: [{ output: '42' }]
         });

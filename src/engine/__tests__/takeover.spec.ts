@@ -366,3 +366,25 @@ test('the engine does not listen where no agent has worked, or kernels live in t
     false
   ]);
 });
+
+test('a run that waits behind one whose answer was lost still runs', async () => {
+  const world = new World();
+  const agent = world.newAgent(null);
+  world.writeNotebook(notebookPath, CELLS);
+  const first = await agent.start('run_cell', { notebookPath, cellId: 'c0' });
+  const kernel = world.server.sessions.get(notebookPath)!;
+  const { health } = world.kernels.watch(kernel);
+  world.kernels.isCut = true;
+  health.lose('unreachable');
+  expect(await agent.settle(first)).toMatchObject({ code: 'SERVER_ERROR' });
+  world.openGate('a');
+  world.openGate('b');
+  await pass(0);
+  world.kernels.isCut = false;
+  const next = await agent.start('run_cell', { notebookPath, cellId: 'c1' });
+  health.lose('unanswered');
+  expect(await agent.settle(next)).toMatchObject({
+    success: true,
+    cells: [{ output: '4' }]
+  });
+});

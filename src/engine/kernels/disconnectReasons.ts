@@ -56,6 +56,10 @@ export function isCutOff(error: unknown): boolean {
   return CUT_OFF.some(reason => REASONS[reason][1] === messageOf(error));
 }
 
+export function isUnanswered(error: unknown): boolean {
+  return messageOf(error) === REASONS.unanswered[1];
+}
+
 export function disconnectError(reason: DisconnectReason): ToolError {
   const [code, message] = REASONS[reason];
   return new ToolError(code, message);

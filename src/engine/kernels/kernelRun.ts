@@ -9,7 +9,7 @@ import type {
   IOthersCode,
   RunEvent
 } from '../ports/kernels';
-import { disconnectError } from './disconnectReasons';
+import { disconnectError, isUnanswered } from './disconnectReasons';
 import { kernelError } from './kernelErrors';
 import type { IRequest, IRequestChange } from './requests';
 import { sendCode } from './sendCode';
@@ -55,7 +55,12 @@ export class KernelRun {
         // Others' requests cannot be seen, but a kernel answers in order.
         connection.requestKernelInfo().catch(() => undefined);
       }
-      await health.watch(unlessAborted(changed, this._life));
+      await health.watch(unlessAborted(changed, this._life)).catch(() => {});
+      // The answers that were lost were to earlier runs, and the kernel is idle.
+      if (this._interrupts === undefined && isUnanswered(this._life.reason)) {
+        this._life = health.life;
+      }
+      this._life.throwIfAborted();
     }
     if (isRerun()) {
       throw new ToolError(

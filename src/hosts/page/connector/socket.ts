@@ -17,6 +17,8 @@ const LATE_RETRY_MS = 60_000;
 export class ServerSocket {
   constructor(private _settings: ServerConnection.ISettings) {
     this._open();
+    // A page that the browser keeps for its Back button would keep its socket.
+    window.addEventListener('pagehide', () => this._socket?.close());
   }
 
   readonly opened = new Signal<this, void>(this);
