@@ -1,6 +1,8 @@
 export default {
   roots: ['<rootDir>/src'],
   testMatch: ['**/__tests__/*.spec.ts'],
+  // Jest leaves one core idle, which on a small machine is half of them.
+  maxWorkers: '100%',
   transform: {
     '\\.py$': '<rootDir>/scripts/lib/jestText.cjs',
     '\\.m?[jt]sx?$': ['@swc/jest', { jsc: { target: 'es2022' } }]
