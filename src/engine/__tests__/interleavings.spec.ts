@@ -70,7 +70,10 @@ test('a run does not show a hidden cell that has got another id', async () => {
 
 describe('write_file that has changed an open file and cannot save it', () => {
   const change = { filePath: 'a.txt', find: 'one', replace: 'one two' };
-  const told = { error: expect.stringContaining('made in the open editor') };
+  const told = {
+    error: expect.stringContaining('made in the open editor'),
+    saved: false
+  };
 
   test('says so', async () => {
     const world = new World();

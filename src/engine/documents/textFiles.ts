@@ -171,7 +171,8 @@ function changedButNotSaved(error: unknown): never {
   const { code, message } = toFailure(error);
   throw new ToolError(
     code,
-    `The change was made in the open editor, but was not saved. ${message}`
+    `The change was made in the open editor, but was not saved. ${message}`,
+    { saved: false }
   );
 }
 
